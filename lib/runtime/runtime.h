@@ -1,0 +1,48 @@
+// The code that ends up in users' programs. It is compiled to bitcode for each supported target and
+// embedded in the plugin. It never calls an allocator: the rewriter keeps the program's own call as
+// the fallback.
+#ifndef UNHEAP_RUNTIME_RUNTIME_H
+#define UNHEAP_RUNTIME_RUNTIME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+  ARENA_ALIGNMENT = 16,
+  SMALLEST_ARENA = 256,
+  LARGEST_ARENA = 32 << 10,
+  UNCHECKED_STACK_BYTES = 4 << 10, // what any one chain of calls may hold without asking
+};
+
+// An arena lies at the start of its own buffer.
+typedef struct Arena Arena;
+
+// Makes an arena of a buffer. `bytes` is a constant multiple of ARENA_ALIGNMENT.
+void __unheap_open(Arena *arena, size_t bytes);
+// An arena that never has room and holds no block. Nothing writes to it, so threads share it.
+Arena *__unheap_empty(void);
+
+// A block, or NULL if `size` is 0 or there is no room.
+void *__unheap_take(Arena *arena, size_t size);
+// The same for any `alignment`; NULL if that is not a power of two.
+void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignment);
+// Releases `block` and returns true if it lies in the arena.
+bool __unheap_give(Arena *arena, void *block);
+bool __unheap_holds(const Arena *arena, const void *block);
+// Resizes a block that the arena holds, in place if it can. NULL, with the block untouched, if
+// `size` is 0 or there is no room.
+void *__unheap_resize(Arena *arena, void *block, size_t size);
+// Copies what fits of a block that the arena holds into `size` bytes at `to`, and releases it.
+void __unheap_move_out(Arena *arena, void *block, void *to, size_t size);
+
+// Whether a new frame, just below the caller's, may hold `bytes` of buffers.
+bool __unheap_may_enter(size_t bytes);
+// Brackets the life of such a frame. `buffer` is the address of one of its buffers. An exception or
+// a longjmp may skip the second call.
+void __unheap_enter(const void *buffer, size_t bytes);
+void __unheap_leave(const void *buffer, size_t bytes);
+
+// A module that switches stacks defines this weakly, and then no frame may enter.
+#define UNHEAP_FIBER_MARK "__unheap_uses_fibers"
+
+#endif

@@ -1,0 +1,77 @@
+// What the pass needs from LLVM and the C API lacks. No decision is made behind this header.
+#ifndef UNHEAP_SHIM_SHIM_H
+#define UNHEAP_SHIM_SHIM_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// One run of the pass in its host: the analysis managers, and the place in the pipeline.
+typedef struct Host Host;
+
+// Reports exhaustion through the host's handler, and so never returns NULL.
+void *shim_malloc(size_t bytes);
+uint64_t shim_hash(const void *bytes, size_t count);
+// Fails the compilation with "unheap: MESSAGE".
+void shim_error(LLVMModuleRef module, const char *message);
+
+// Queries
+
+bool shim_is_interposable(LLVMValueRef global);
+bool shim_is_dso_local(LLVMValueRef global);
+bool shim_has_definitive_initializer(LLVMValueRef variable);
+bool shim_is_address_taken(LLVMValueRef function);
+bool shim_is_block_address_taken(LLVMBasicBlockRef block);
+// CallBase::isNoBuiltin, or the caller's "no-builtins" or "no-builtin-NAME" attribute without
+// `builtin` on the call. `callee` is the function that the call reaches, perhaps indirectly.
+bool shim_is_nobuiltin(LLVMValueRef call, LLVMValueRef callee);
+// Signed bounds of an integer of at most 64 bits, from its known bits and its constant range.
+void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *low, int64_t *high);
+// Whether a getelementptr carries `nuw`.
+bool shim_gep_is_unsigned(LLVMValueRef gep);
+// Operand `index` of a metadata node, or NULL past its end; and that operand as a number or text.
+LLVMMetadataRef shim_node_operand(LLVMMetadataRef node, unsigned index);
+bool shim_metadata_number(LLVMMetadataRef metadata, int64_t *number);
+const char *shim_metadata_text(LLVMMetadataRef metadata);
+// An instruction's attachment of this kind, or NULL.
+LLVMMetadataRef shim_attachment(LLVMValueRef instruction, unsigned kind);
+
+// Edits
+
+// Copies a function as an internal one, outside any comdat, with a subprogram of its own. If `extra`
+// is not NULL, a parameter of that type follows the fixed ones. Each of `values`, instructions of
+// the original, is replaced by its counterpart in the copy.
+LLVMValueRef shim_clone_function(LLVMValueRef function, const char *name, LLVMTypeRef extra,
+                                 LLVMValueRef *values, size_t count);
+// Removes the blocks and the personality. Linkage, comdat, attributes and subprogram stay.
+void shim_delete_body(LLVMValueRef function);
+// Replaces a call or invoke by one of `callee`, with `extra` after the fixed arguments. Keeps the
+// name, debug location, tail kind, operand bundles and the attributes of the result and the old
+// arguments; drops function attributes and other metadata. Takes the callee's calling convention.
+LLVMValueRef shim_redirect_call(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef *extra,
+                                size_t count);
+// Turns an indirect call into `callee == target ? target(...) : callee(...)`, and returns the new
+// direct call. `call` remains as the indirect one. The types of the call and the target are equal.
+LLVMValueRef shim_promote_call(LLVMValueRef call, LLVMValueRef target);
+// Erases a call that has no uses. An invoke becomes a branch to its normal destination.
+void shim_erase_call(LLVMValueRef call);
+void shim_inline_call(LLVMValueRef call);
+// Runs function passes, given in the syntax of `opt -passes`, with the host's target information.
+// Drops what the host has cached about the function first.
+void shim_run_passes(Host *host, LLVMValueRef function, const char *passes);
+// Erases a function that has no uses, and what the host has cached about it.
+void shim_erase_function(Host *host, LLVMValueRef function);
+// Gives the module's declarations the bodies that this bitcode has for them, and whatever those
+// need. Reads lazily, and ignores the bitcode's triple, data layout and module flags.
+void shim_link_needed(LLVMModuleRef module, const void *bitcode, size_t bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

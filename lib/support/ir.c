@@ -1,0 +1,134 @@
+#include "support/ir.h"
+
+#include "shim/shim.h"
+
+#include <string.h>
+
+static LLVMValueRef first_from(LLVMBasicBlockRef block) {
+  return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef ir_first_instruction(LLVMValueRef function) {
+  return first_from(LLVMGetFirstBasicBlock(function));
+}
+
+LLVMValueRef ir_next_instruction(LLVMValueRef instruction) {
+  LLVMValueRef next = LLVMGetNextInstruction(instruction);
+  return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
+}
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+const char *ir_name(LLVMValueRef value) {
+  size_t length;
+  return LLVMGetValueName2(value, &length);
+}
+
+LLVMOpcode ir_opcode(LLVMValueRef value) {
+  return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+bool ir_is_pointer(LLVMValueRef value) {
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+bool ir_is_call(LLVMValueRef value) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+  return opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr;
+}
+
+bool ir_is_musttail(LLVMValueRef call) {
+  return LLVMIsACallInst(call) && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
+}
+
+bool ir_is_local(LLVMValueRef global) {
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool ir_constant(LLVMValueRef value, int64_t *number) {
+  if (!LLVMIsAConstantInt(value) || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
+      LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+    return false;
+  *number = LLVMConstIntGetSExtValue(value);
+  return true;
+}
+
+LLVMValueRef ir_callee(LLVMValueRef call) {
+  LLVMValueRef callee = LLVMGetCalledValue(call);
+  while (LLVMIsAGlobalAlias(callee) && !shim_is_interposable(callee))
+    callee = LLVMAliasGetAliasee(callee);
+  return LLVMIsAFunction(callee);
+}
+
+const char *ir_constant_string(LLVMValueRef pointer, size_t *length) {
+  if (!LLVMIsAGlobalVariable(pointer) || !LLVMIsGlobalConstant(pointer) ||
+      !shim_has_definitive_initializer(pointer))
+    return NULL;
+  LLVMValueRef text = LLVMGetInitializer(pointer);
+  if (!LLVMIsAConstantDataSequential(text) || !LLVMIsConstantString(text))
+    return NULL;
+  const char *bytes = LLVMGetAsString(text, length);
+  const char *end = memchr(bytes, 0, *length);
+  if (!end)
+    return NULL;
+  *length = (size_t)(end - bytes);
+  return bytes;
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static LLVMContextRef context_of(LLVMValueRef value) {
+  return LLVMGetTypeContext(LLVMTypeOf(value));
+}
+
+static void add(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
+  (LLVMIsAFunction(holder) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(holder, index,
+                                                                                 attribute);
+}
+
+// An attribute that this LLVM does not have has kind 0, and is absent everywhere.
+LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  unsigned kind = attribute_kind(name);
+  if (!kind)
+    return NULL;
+  return LLVMIsAFunction(holder) ? LLVMGetEnumAttributeAtIndex(holder, index, kind)
+                                 : LLVMGetCallSiteEnumAttribute(holder, index, kind);
+}
+
+void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  add(holder, index, LLVMCreateEnumAttribute(context_of(holder), attribute_kind(name), 0));
+}
+
+void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+  unsigned kind = attribute_kind(name);
+  if (kind)
+    (LLVMIsAFunction(holder) ? LLVMRemoveEnumAttributeAtIndex
+                             : LLVMRemoveCallSiteEnumAttribute)(holder, index, kind);
+}
+
+bool ir_has(LLVMValueRef holder, const char *function_attribute) {
+  return ir_attribute(holder, FUNCTION_INDEX, function_attribute) != NULL;
+}
+
+const char *ir_mark(LLVMValueRef holder, const char *name) {
+  unsigned length = (unsigned)strlen(name);
+  LLVMAttributeRef mark =
+      LLVMIsAFunction(holder)
+          ? LLVMGetStringAttributeAtIndex(holder, FUNCTION_INDEX, name, length)
+          : LLVMGetCallSiteStringAttribute(holder, FUNCTION_INDEX, name, length);
+  if (!mark)
+    return NULL;
+  const char *value = LLVMGetStringAttributeValue(mark, &length);
+  return length ? value : "";
+}
+
+void ir_set_mark(LLVMValueRef holder, const char *name, const char *value) {
+  add(holder, FUNCTION_INDEX,
+      LLVMCreateStringAttribute(context_of(holder), name, (unsigned)strlen(name), value,
+                                (unsigned)strlen(value)));
+}

@@ -1,0 +1,52 @@
+// Short spellings for what every step asks of the LLVM-C API.
+#ifndef UNHEAP_SUPPORT_IR_H
+#define UNHEAP_SUPPORT_IR_H
+
+#include "support/pool.h"
+
+#include <llvm-c/Core.h>
+
+#define each_function(function, module)                                                            \
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                             \
+       function = LLVMGetNextFunction(function))
+#define each_block(block, function)                                                                \
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                          \
+       block = LLVMGetNextBasicBlock(block))
+#define each_instruction(instruction, function)                                                    \
+  for (LLVMValueRef instruction = ir_first_instruction(function); instruction;                     \
+       instruction = ir_next_instruction(instruction))
+#define each_use(use, value)                                                                       \
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+
+typedef Vec(LLVMValueRef) Values;
+
+LLVMValueRef ir_first_instruction(LLVMValueRef function);
+LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
+const char *ir_name(LLVMValueRef value);
+// The opcode of an instruction or a constant expression; 0 for any other value.
+LLVMOpcode ir_opcode(LLVMValueRef value);
+bool ir_is_pointer(LLVMValueRef value);
+bool ir_is_call(LLVMValueRef value);
+bool ir_is_musttail(LLVMValueRef call);
+// Whether nothing outside the module can name this function or variable.
+bool ir_is_local(LLVMValueRef global);
+// Whether `value` is an integer constant that fits; if so, stores it sign-extended.
+bool ir_constant(LLVMValueRef value, int64_t *number);
+// The function that a call names, through aliases that cannot be replaced; else NULL.
+LLVMValueRef ir_callee(LLVMValueRef call);
+// The text of a constant C string that `pointer` addresses from its start; else NULL.
+const char *ir_constant_string(LLVMValueRef pointer, size_t *length);
+
+// These take a function or a call, and a name such as "noinline".
+LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+bool ir_has(LLVMValueRef holder, const char *function_attribute);
+// String attributes of a function or a call. A missing one reads as NULL.
+const char *ir_mark(LLVMValueRef holder, const char *name);
+void ir_set_mark(LLVMValueRef holder, const char *name, const char *value);
+
+#define FUNCTION_INDEX ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+
+#endif
