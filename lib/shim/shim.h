@@ -70,6 +70,23 @@ void shim_erase_function(Host *host, LLVMValueRef function);
 // need. Reads lazily, and ignores the bitcode's triple, data layout and module flags.
 void shim_link_needed(LLVMModuleRef module, const void *bitcode, size_t bytes);
 
+// Remarks
+
+typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS } RemarkKind;
+
+typedef struct {
+  const char *key, *text;
+  LLVMMetadataRef location; // what the text links to, or NULL
+} RemarkArgument;
+
+// Whether the host prints any of our remarks, or keeps them in a record.
+bool shim_remarks_enabled(LLVMModuleRef module);
+// The message is the arguments' texts, joined. `location` may be NULL.
+void shim_remark(LLVMValueRef function, RemarkKind kind, const char *name, LLVMMetadataRef location,
+                 const RemarkArgument *arguments, size_t count);
+// A symbol as its source spells it, without parameter or result types. The caller frees it.
+char *shim_demangle(const char *symbol);
+
 #ifdef __cplusplus
 }
 #endif
