@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS
      *.c support/*.c analyse/*.c plan/*.c rewrite/*.c report/*.c models/*.c shim/*.cpp)
 
 # LLVM's symbols come from the program that loads the plugin, so no LLVM library is linked.
-add_library(unheap MODULE ${sources})
+add_library(unheap MODULE ${sources} runtime/embedded.c)
 target_include_directories(unheap PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(unheap SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(unheap PRIVATE _GNU_SOURCE UNHEAP_VERSION="${PROJECT_VERSION}")
@@ -38,3 +38,54 @@ ${tables}};
 const size_t model_table_count = ${count};
 ]])
 target_sources(unheap PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tables.c)
+
+# Compiles sources with the matching clang, and embeds them as one module called NAME.bc. PORTABLE
+# holds more arguments for runtime/portable.cmake.
+function(embed_bitcode name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;PORTABLE")
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/runtime/portable.cmake)
+  set(parts "")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(GET source STEM stem)
+    set(part ${name}-${stem}.ll)
+    list(APPEND parts ${part})
+    add_custom_command(OUTPUT ${part}
+                       COMMAND ${UNHEAP_CLANG} -O2 -g0 -fPIC -fno-stack-protector ${arg_FLAGS}
+                               ${UNHEAP_WARNINGS} -I ${CMAKE_CURRENT_SOURCE_DIR} -S -emit-llvm
+                               ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${part}
+                       DEPENDS ${source} runtime/runtime.h ${UNHEAP_CLANG} VERBATIM)
+  endforeach()
+  add_custom_command(OUTPUT ${name}.bc
+                     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link -S ${parts} -o ${name}.ll
+                     COMMAND ${CMAKE_COMMAND} -DFROM=${name}.ll -DTO=${name}.ll ${arg_PORTABLE}
+                             -P ${script}
+                     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-as ${name}.ll -o ${name}.bc
+                     DEPENDS ${parts} ${script} VERBATIM)
+  embed(${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+endfunction()
+
+# Not -ffreestanding, which marks functions so that they are not inlined into ordinary ones.
+foreach(architecture x86_64 aarch64)
+  embed_bitcode(runtime-${architecture} SOURCES runtime/arena.c runtime/stack.c
+                FLAGS --target=${architecture}-linux-gnu -std=c11 -nostdlibinc -fno-slp-vectorize
+                      -fno-semantic-interposition)
+endforeach()
+
+set(string_flags -std=c++17 -stdlib=libstdc++)
+execute_process(COMMAND ${UNHEAP_CLANGXX} ${string_flags} -E
+                        ${CMAKE_CURRENT_SOURCE_DIR}/runtime/strings.cpp
+                OUTPUT_QUIET RESULT_VARIABLE failed ERROR_VARIABLE errors)
+execute_process(COMMAND ${UNHEAP_CLANGXX} -print-file-name=libstdc++.so
+                OUTPUT_VARIABLE libstdcxx OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(failed OR NOT EXISTS "${libstdcxx}")
+  message(FATAL_ERROR "${UNHEAP_CLANGXX} cannot find libstdc++ and its headers. "
+                      "Install g++ or libstdc++-dev.\n${errors}")
+endif()
+execute_process(COMMAND ${UNHEAP_CLANGXX} -dumpmachine
+                OUTPUT_VARIABLE host_triple OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_source_files_properties(runtime/embedded.c PROPERTIES
+                            COMPILE_DEFINITIONS UNHEAP_HOST_TRIPLE="${host_triple}")
+# An alias cannot be available_externally, so each constructor gets a body of its own.
+embed_bitcode(strings SOURCES runtime/strings.cpp
+              FLAGS ${string_flags} -fno-vectorize -fno-slp-vectorize -Xclang -mno-constructor-aliases
+              PORTABLE -DLIBRARY=${libstdcxx} -DNM=${LLVM_TOOLS_BINARY_DIR}/llvm-nm)
