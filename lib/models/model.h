@@ -60,6 +60,8 @@ typedef struct {
   int out; // the block is stored here and the result is 0, as with posix_memalign
   bool zeroed;
   bool needs_builtin; // only calls marked `builtin` may be replaced, as with operator new
+  bool rejects_null;  // unlike free and realloc, it must be given a real block, as in Rust
+  const char *family; // the "alloc-family" of one that is known by its attributes, else NULL
 } Allocator;
 
 typedef struct {
@@ -83,7 +85,7 @@ Models *models_load(Pool *pool, LLVMModuleRef module, const char *const *files, 
                     const char **error);
 
 // The model of a declaration, by its name or else by its `allockind`. NULL if it has none, or if
-// its type does not fit the model.
+// its type does not fit the model. A result that the model sets is a pointer, or a struct with one.
 const Model *model_of(Models *models, LLVMValueRef function);
 
 #endif
