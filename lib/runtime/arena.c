@@ -4,8 +4,9 @@
 // Every cell after the map belongs to one of:
 //   the gap        [top, limit), from which blocks are bumped
 //   a live block   its length is in the map, at its first and its last cell
-//   a freed block  marked like a live one, and waiting on a list until the gap runs out
-//   a hole         freed blocks merged with their neighbours, marked HOLE at both ends
+//   a freed block  marked like a live one. It waits on one list until the gap runs out, and then
+//                  on the list of its class, for a request of the same length
+//   a hole         freed blocks, merged when nothing else would serve; marked HOLE at both ends
 // Only the ends of blocks and holes are ever read from the map, so it needs no clearing.
 #include "runtime/runtime.h"
 
@@ -18,28 +19,36 @@ enum {
   CELL = ARENA_ALIGNMENT,
   LONG = 254, // a block of at least this many cells; the next two bytes of the map say how many
   HOLE = 255,
+  CLASSES = 13,  // one for each length below this; longer blocks share class 0
+  PATIENCE = 64, // requests that a crowded arena refuses before it merges blocks again
 };
 
 struct Arena {
   uint32_t top;
-  uint32_t live; // blocks
-  uint16_t limit;
+  uint32_t live;    // blocks
   uint16_t freed;   // the newest freed block
   uint16_t holes;   // the newest hole
   uint16_t longest; // no hole is longer
-  uint16_t first;   // the cell after the map
+  bool sorted;      // whether `classes` is in use
+  uint8_t patience;
+  uint16_t limit;
+  uint16_t first; // the cell after the map
   uint16_t bytes;
+  uint16_t classes[CLASSES];
   uint8_t map[];
 };
 
+typedef uint16_t __attribute__((may_alias)) Link;
+
 // What a free cell holds. A freed block uses only `next`; a hole's last cell only `length`.
 typedef struct __attribute__((may_alias)) {
-  uint16_t next, previous, length;
+  Link next, previous;
+  uint16_t length;
 } Links;
 
 _Static_assert(LARGEST_ARENA <= UINT16_MAX, "sizes are kept in 16 bits");
 
-static size_t cells_for(size_t size) { return (size + CELL - 1) / CELL; }
+static size_t cells_for(size_t size) { return (size - 1) / CELL + 1; }
 static void *address_of(Arena *arena, size_t cell) { return (char *)arena + cell * CELL; }
 static Links *links(Arena *arena, size_t cell) { return address_of(arena, cell); }
 
@@ -87,10 +96,17 @@ static void release(Arena *arena, size_t start) {
   }
 }
 
+// Cuts a block in two after `length` cells.
+static void split(Arena *arena, size_t start, size_t length) {
+  mark_block(arena, start + length, block_length(arena, start) - length);
+  mark_block(arena, start, length);
+}
+
 static void reset(Arena *arena) {
   arena->top = arena->first;
   arena->limit = arena->bytes / CELL;
-  arena->freed = arena->holes = arena->longest = 0;
+  arena->freed = arena->holes = arena->longest = arena->patience = 0;
+  arena->sorted = false;
 }
 
 // Holes
@@ -142,33 +158,15 @@ static void add_hole(Arena *arena, Span span) {
     arena->longest = length;
 }
 
-// Turns the gap and every freed block into holes.
-static void gather_holes(Arena *arena) {
+// The map says nothing about the gap, so this comes before any other add_hole.
+static void close_gap(Arena *arena) {
   if (arena->top < arena->limit)
     add_hole(arena, (Span){arena->top, arena->limit});
   arena->top = arena->limit = 0;
-
-  // Blocks tend to be freed in the order of their addresses, up or down, so merge runs first.
-  for (size_t next = arena->freed; next;) {
-    Span run = {next, next};
-    do {
-      size_t end = next + block_length(arena, next);
-      if (next == run.end)
-        run.end = end;
-      else if (end == run.start)
-        run.start = next;
-      else
-        break;
-      next = links(arena, next)->next;
-    } while (next);
-    add_hole(arena, run);
-  }
-  arena->freed = 0;
 }
 
 // Makes the first hole that is long enough the new gap, and takes from it.
-SLOW_PATH void *take_from_holes(Arena *arena, size_t length) {
-  gather_holes(arena);
+static void *take_from_holes(Arena *arena, size_t length) {
   size_t longest = 0;
   for (size_t start = arena->holes; start; start = links(arena, start)->next) {
     size_t found = links(arena, start)->length;
@@ -176,8 +174,6 @@ SLOW_PATH void *take_from_holes(Arena *arena, size_t length) {
       unlink_hole(arena, start);
       arena->top = start;
       arena->limit = start + found;
-      if (!arena->holes)
-        arena->longest = 0;
       return bump(arena, length);
     }
     if (found > longest)
@@ -187,39 +183,112 @@ SLOW_PATH void *take_from_holes(Arena *arena, size_t length) {
   return NULL;
 }
 
-// Apart from take_from_holes, so that a full arena refuses without saving a register.
+// Freed blocks
+
+static void sort_freed(Arena *arena) {
+  if (!arena->sorted)
+    __builtin_memset(arena->classes, 0, sizeof arena->classes);
+  arena->sorted = true;
+  for (size_t start = arena->freed, next; start; start = next) {
+    size_t mark = arena->map[start];
+    uint16_t *class = &arena->classes[mark < CLASSES ? mark : 0];
+    next = links(arena, start)->next;
+    links(arena, start)->next = *class;
+    *class = start;
+  }
+  arena->freed = 0;
+}
+
+// Blocks that were freed in the order of their allocation are neighbours. Joining them is cheaper
+// than sorting them, and lets bumping resume.
+static void join_freed(Arena *arena) {
+  for (Link *link = &arena->freed; *link;) {
+    size_t start = *link, end = start + block_length(arena, start), next;
+    while ((next = links(arena, start)->next) && next + arena->map[next] == start)
+      start = next;
+    mark_block(arena, start, end - start);
+    *link = start;
+    link = &links(arena, start)->next;
+  }
+}
+
+// Turns all free space into holes.
+SLOW_PATH void merge_freed(Arena *arena) {
+  close_gap(arena);
+  sort_freed(arena);
+  for (size_t class = 0; class < CLASSES; class++) {
+    for (size_t start = arena->classes[class], next; start; start = next) {
+      next = links(arena, start)->next;
+      add_hole(arena, (Span){start, start + block_length(arena, start)});
+    }
+  }
+  arena->sorted = false;
+}
+
+static size_t pop_class(Arena *arena, size_t class) {
+  size_t start = arena->classes[class];
+  arena->classes[class] = links(arena, start)->next;
+  arena->live++;
+  return start;
+}
+
+SLOW_PATH void *split_or_merge(Arena *arena, size_t length) {
+  // Merging is slow and empties the classes. Put it off, unless it will yield a long gap.
+  if (arena->sorted && !arena->classes[0]) {
+    for (size_t class = length + 1; class < CLASSES; class++) {
+      if (arena->classes[class]) {
+        size_t start = pop_class(arena, class);
+        split(arena, start, length);
+        release(arena, start + length);
+        return address_of(arena, start);
+      }
+    }
+  }
+  merge_freed(arena);
+  void *block = take_from_holes(arena, length);
+  // Merging at every request would make a workload that overflows slower than the heap alone.
+  if (!block && arena->longest < arena->bytes / CELL / 8)
+    arena->patience = PATIENCE;
+  return block;
+}
+
+SLOW_PATH void *take_from_freed(Arena *arena, size_t length) {
+  if (arena->freed) {
+    if (!arena->sorted)
+      join_freed(arena);
+    sort_freed(arena);
+  }
+  if (arena->sorted && length < CLASSES && arena->classes[length])
+    return address_of(arena, pop_class(arena, length));
+  if (arena->patience) {
+    arena->patience--;
+    return NULL;
+  }
+  bool can_merge = arena->sorted || hole_before(arena, arena->top);
+  return can_merge ? split_or_merge(arena, length) : NULL;
+}
+
+SLOW_PATH void *search(Arena *arena, size_t length) {
+  close_gap(arena);
+  void *block = take_from_holes(arena, length);
+  return block ? block : take_from_freed(arena, length);
+}
+
+// The steps are separate functions so that the usual answers need no frame.
 SLOW_PATH void *take_slowly(Arena *arena, size_t size) {
   if (size - 1 >= arena->bytes)
     return NULL;
   size_t length = cells_for(size);
   if (arena->top + length <= arena->limit)
     return bump(arena, length);
-
-  size_t newest = arena->freed;
-  if (newest) {
-    // In a full arena, blocks are often replaced one for one.
-    if (links(arena, newest)->next || block_length(arena, newest) != length)
-      return take_from_holes(arena, length);
-    arena->freed = 0;
-    arena->live++;
-    return address_of(arena, newest);
-  }
-  if (length <= arena->longest || (arena->holes && hole_before(arena, arena->top)))
-    return take_from_holes(arena, length);
-  return NULL;
+  return length <= arena->longest ? search(arena, length) : take_from_freed(arena, length);
 }
 
 // Resizing
 
-// Cuts a block in two after `length` cells.
-static void split(Arena *arena, size_t start, size_t length) {
-  mark_block(arena, start + length, block_length(arena, start) - length);
-  mark_block(arena, start, length);
-}
-
 // Grows a block over the free space on either side of it.
 static void *spread(Arena *arena, Span old, size_t length) {
-  gather_holes(arena);
+  merge_freed(arena);
   size_t old_length = old.end - old.start;
   if (hole_before(arena, old.start) + old_length + hole_at(arena, old.end) < length)
     return NULL;
@@ -247,8 +316,13 @@ Arena *__unheap_empty(void) {
 
 void *__unheap_take(Arena *arena, size_t size) {
   size_t length = cells_for(size);
-  if (LIKELY(size - 1 < (size_t)(LONG - 1) * CELL && arena->top + length <= arena->limit))
-    return bump(arena, length);
+  if (LIKELY(size - 1 < (size_t)(LONG - 1) * CELL)) {
+    if (LIKELY(arena->top + length <= arena->limit))
+      return bump(arena, length);
+    // An arena that only fills, and the empty one, refuse without a call.
+    if (!(arena->freed | arena->holes | arena->sorted))
+      return NULL;
+  }
   return take_slowly(arena, size);
 }
 
@@ -268,7 +342,7 @@ void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignment) {
     split(arena, start, padding / CELL);
     release(arena, start);
   }
-  return block + padding;
+  return __unheap_resize(arena, block + padding, size);
 }
 
 bool __unheap_holds(const Arena *arena, const void *block) {
