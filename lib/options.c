@@ -26,13 +26,18 @@ const OptionSpec option_specs[] = {
      NUMBER(max_rewrites, UINT64_MAX, 0, UINT64_MAX)},
     {PREFIX "report-only", "Give the verdicts, but change no code", SWITCH(report_only)},
     {PREFIX "models", "A file of models; may be repeated", OPTION_MODEL_FILE, 0, 0, 0, 0},
+    {PREFIX "explain", "Add a remark with the whole path of each escape", SWITCH(explain)},
+    {PREFIX "users-only", "Leave out remarks that have no place in your own code",
+     SWITCH(users_only)},
+    {PREFIX "library", "A folder of headers that are not yours; may be repeated", OPTION_LIBRARY, 0,
+     0, 0, 0},
     {0},
 };
 
 typedef struct {
   Pool pool;
   Options options;
-  Vec(const char *) model_files;
+  Vec(const char *) model_files, libraries;
 } Parser;
 
 static const char *name_of(const OptionSpec *spec) { return spec->flag + strlen(PREFIX); }
@@ -67,8 +72,11 @@ static const char *set_value(Parser *parser, const OptionSpec *spec, const char 
   if (spec->kind == OPTION_SWITCH)
     return set_switch(parser, spec, value);
   if (!*value)
-    return pool_printf(&parser->pool, "%s takes the name of a file", name_of(spec));
-  push(&parser->pool, parser->model_files, value);
+    return pool_printf(&parser->pool, "%s takes a path", name_of(spec));
+  if (spec->kind == OPTION_MODEL_FILE)
+    push(&parser->pool, parser->model_files, value);
+  else
+    push(&parser->pool, parser->libraries, value);
   return NULL;
 }
 
@@ -100,6 +108,8 @@ static const char *parse(Parser *parser, const Setting *settings, size_t count) 
   }
   parser->options.model_files = parser->model_files.at;
   parser->options.model_file_count = parser->model_files.count;
+  parser->options.libraries = parser->libraries.at;
+  parser->options.library_count = parser->libraries.count;
   return NULL;
 }
 

@@ -15,11 +15,15 @@ typedef struct {
   uint64_t clone_budget; // instructions that clones may add, in percent of the module's
   uint64_t max_rewrites; // owners to rewrite before stopping; UINT64_MAX for all
   bool report_only;
+  bool explain;    // adds a remark with the whole path of each escape
+  bool users_only; // leaves out remarks that have no place in the user's own code
   const char *const *model_files;
   size_t model_file_count;
+  const char *const *libraries; // folders of headers that are not the user's own
+  size_t library_count;
 } Options;
 
-typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_MODEL_FILE } OptionKind;
+typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_MODEL_FILE, OPTION_LIBRARY } OptionKind;
 
 typedef struct {
   const char *flag; // "unheap-", then the option's name

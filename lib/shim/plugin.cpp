@@ -17,6 +17,7 @@
 #include <deque>
 
 #include "pass.h"
+#include "report/columns.h"
 
 using namespace llvm;
 
@@ -71,6 +72,7 @@ struct PreparePass : PassInfoMixin<PreparePass> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    note_columns(wrap(&module));
     unheap_prepare(wrap(&module));
     return PreservedAnalyses::all();
   }
@@ -113,6 +115,12 @@ void register_passes(PassBuilder &builder) {
   if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
     callbacks->addClassToPassName(PreparePass::name(), "unheap-prepare");
     callbacks->addClassToPassName(UnheapPass::name(), "unheap");
+    // Clang runs this pass ahead of every extension point, and it erases the variables' columns.
+    callbacks->registerBeforeNonSkippedPassCallback([](StringRef pass, Any unit) {
+      if (const auto *module = any_cast<const Module *>(&unit);
+          module && pass == "AssignmentTrackingPass")
+        note_columns(wrap(*module));
+    });
   }
   builder.registerPipelineParsingCallback(parse_pass);
   builder.registerPipelineStartEPCallback([](ModulePassManager &passes, OptimizationLevel level) {

@@ -5,6 +5,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/KnownBits.h>
@@ -142,4 +143,31 @@ char *shim_demangle(const char *symbol) {
   if (StringRef(symbol).starts_with("_Z") && !parts.partialDemangle(symbol) && parts.isFunction())
     return parts.getFunctionName(nullptr, nullptr);
   return strdup(demangle(symbol).c_str());
+}
+
+void shim_visit_debug_records(LLVMValueRef function, void (*visit)(void *, const DebugRecord *),
+                              void *context) {
+  for (Instruction &instruction : instructions(unwrap<Function>(function)))
+    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
+      auto tell = [&](Value *value, bool is_address) {
+        DebugRecord plain{wrap(value), wrap(record.getVariable()), wrap(record.getDebugLoc().get()),
+                          is_address, record.getExpression()->getNumElements() == 0};
+        if (value)
+          visit(context, &plain);
+      };
+      if (!record.hasArgList())
+        tell(record.getVariableLocationOp(0), record.isDbgDeclare());
+      if (record.isDbgAssign())
+        tell(record.getAddress(), true);
+    }
+}
+
+bool shim_is_parameter_variable(LLVMMetadataRef node) {
+  const auto *variable = dyn_cast_or_null<DILocalVariable>(unwrap(node));
+  return variable && variable->isParameter();
+}
+
+LLVMValueRef shim_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset) {
+  return wrap(
+      GetPointerBaseWithConstantOffset(unwrap(pointer), *offset, unwrap(module)->getDataLayout()));
 }

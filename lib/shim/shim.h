@@ -43,9 +43,9 @@ LLVMMetadataRef shim_attachment(LLVMValueRef instruction, unsigned kind);
 
 // Edits
 
-// Copies a function as an internal one, outside any comdat, with a subprogram of its own. If `extra`
-// is not NULL, a parameter of that type follows the fixed ones. Each of `values`, instructions of
-// the original, is replaced by its counterpart in the copy.
+// Copies a function as an internal one, outside any comdat, with a subprogram of its own. If
+// `extra` is not NULL, a parameter of that type follows the fixed ones. Each of `values`,
+// instructions of the original, is replaced by its counterpart in the copy.
 LLVMValueRef shim_clone_function(LLVMValueRef function, const char *name, LLVMTypeRef extra,
                                  LLVMValueRef *values, size_t count);
 // Removes the blocks and the personality. Linkage, comdat, attributes and subprogram stay.
@@ -86,6 +86,20 @@ void shim_remark(LLVMValueRef function, RemarkKind kind, const char *name, LLVMM
                  const RemarkArgument *arguments, size_t count);
 // A symbol as its source spells it, without parameter or result types. The caller frees it.
 char *shim_demangle(const char *symbol);
+
+// A debug record: `variable` is `value`, or lives at it.
+typedef struct {
+  LLVMValueRef value;
+  LLVMMetadataRef variable, location;
+  bool is_address;
+  bool is_whole; // otherwise the value is a part of the variable, or only leads to it
+} DebugRecord;
+
+void shim_visit_debug_records(LLVMValueRef function, void (*visit)(void *, const DebugRecord *),
+                              void *context);
+bool shim_is_parameter_variable(LLVMMetadataRef node);
+// What is left of a pointer without its constant offsets, which are added up in `offset`.
+LLVMValueRef shim_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,115 @@
+#include "report/flow.h"
+
+#include "report/spelling.h"
+#include "report/wording.h"
+
+#include <llvm-c/DebugInfo.h>
+
+typedef struct {
+  Message *message;
+  Map entered;   // the inlined calls that the path is known to be inside
+  Location last; // the latest place in the user's code
+} Flow;
+
+static void say_from(Flow *flow, const char *expression, const char *label, Location location) {
+  Message *message = flow->message;
+  say(message, "\n    from ");
+  say_keyed(message, "Expression", expression, NULL);
+  say(message, pool_printf(message->source->pool, " (%s)", label));
+  if (location) {
+    say(message, " at ");
+    say_keyed(message, "Position", position_text(message->source, location), location);
+    flow->last = location;
+  }
+}
+
+// The inliner erased these calls, but the reader still sees them in the source. Returns the
+// locations inside them, innermost first.
+typedef Vec(Location) Locations;
+
+static Locations enter_inlined_calls(Flow *flow, Location location) {
+  Source *source = flow->message->source;
+  Locations inside = {0};
+  for (Location call; location && (call = LLVMDILocationGetInlinedAt(location)); location = call)
+    if (!map_at(source->pool, &flow->entered, key_of(call), 0)->number++ && is_users(source, call))
+      push(source->pool, inside, location);
+  return inside;
+}
+
+static void say_inlined_call(Flow *flow, Location inside, const char *label) {
+  Source *source = flow->message->source;
+  const char *callee = subprogram_name(source, subprogram_at(inside));
+  say_from(flow, pool_printf(source->pool, "%s(...)", callee), label,
+           LLVMDILocationGetInlinedAt(inside));
+}
+
+// From the allocator's call out to the function that the verdict is about.
+static void say_origin(Flow *flow, const FlowStart *start) {
+  Source *source = flow->message->source;
+  for (uint32_t i = start->calls.count; i-- > 0;) {
+    LLVMValueRef call = start->calls.at[i];
+    Location location = location_of(call);
+    if (i + 1 == start->calls.count)
+      say_from(flow, start->expression, "spill", start->location);
+    else if (!location || is_users(source, location))
+      say_from(flow, spell_instruction(source, call), "allocating call", location);
+    Locations inlined = enter_inlined_calls(flow, location);
+    each (inside, inlined)
+      say_inlined_call(flow, *inside, "allocating call");
+  }
+}
+
+static void say_step(Flow *flow, const FlowStart *start, const Reason *step) {
+  Source *source = flow->message->source;
+  const char *label = reason_label(step->kind);
+  if (!step->at || (start->calls.count && step->at == start->calls.at[start->calls.count - 1])) {
+    say_from(flow, start->expression, label, start->location);
+    return;
+  }
+  Location location = location_of(step->at);
+  Locations inlined = enter_inlined_calls(flow, location);
+  while (inlined.count)
+    say_inlined_call(flow, pop(inlined), reason_label(STEP_PASSED));
+  // Of a library's steps, only the cause is of use to its user.
+  bool in_library = location && !is_users(source, location);
+  if (!in_library || !step->then)
+    say_from(flow, spell_instruction(source, step->at), label, in_library ? flow->last : location);
+}
+
+static const char *destination_of(Source *source, const Reason *step) {
+  if (step->kind == WHY_RETURNED)
+    return "~r0";
+  if (step->kind == WHY_IN_PARAMETER && step->subject)
+    return argument_name(source, step->subject);
+  if (!step->then)
+    return "{heap}";
+  const char *holder = spell_holder(source, step->at);
+  return holder ? holder : "{temp}";
+}
+
+// An edge ends where the path goes on with another object, or ends itself.
+static bool ends_edge(Source *source, const Reason *step) {
+  Location location = location_of(step->at);
+  return !step->then || (step->kind != STEP_PASSED && (!location || is_users(source, location)));
+}
+
+void say_flow(Message *message, const FlowStart *start, const Reason *path) {
+  Flow flow = {.message = message, .last = start->location};
+  const char *from = start->name;
+  for (const Reason *step = path; step;) {
+    const Reason *last = step;
+    while (!ends_edge(message->source, last))
+      last = last->then;
+    const char *to = destination_of(message->source, last);
+    say(message, "\n  flow: ");
+    say_keyed(message, "To", to, NULL);
+    say(message, " ← ");
+    say_keyed(message, "From", from, NULL);
+    say(message, ":");
+    if (step == path)
+      say_origin(&flow, start);
+    for (; step != last->then; step = step->then)
+      say_step(&flow, start, step);
+    from = to;
+  }
+}
