@@ -21,6 +21,7 @@ typedef struct {
   Model model;
   Vec(Variable) variables;
   bool only_64_bit, only_linux;
+  int first_line;
 } Parser;
 
 static bool is(const char *word, const char *other) { return strcmp(word, other) == 0; }
@@ -35,6 +36,14 @@ static Effect effect_of(EffectKind kind, ModelPointer to, ModelPointer from) {
 
 static void add_effect(Parser *parser, Effect effect) {
   push(parser->scanner->pool, parser->model.effects, effect);
+}
+
+// A stray indent makes a new entry read as more of the last one.
+static void explain_indent(Parser *parser) {
+  Scanner *scanner = parser->scanner;
+  if (scanner->rest.line != parser->first_line)
+    scanner->error = pool_printf(scanner->pool, "%s (indented, so part of the entry on line %d)",
+                                 scanner->error, parser->first_line);
 }
 
 // Variables
@@ -266,6 +275,7 @@ static void parse_verb(Parser *parser, const char *verb) {
     return;
   }
   scan_failf(parser->scanner, "'%s' is not an effect", verb);
+  explain_indent(parser);
 }
 
 static void parse_statement(Parser *parser) {
@@ -277,6 +287,8 @@ static void parse_statement(Parser *parser) {
     return;
   }
   const char *word = scan_word(scanner, "an effect");
+  if (scanner->error)
+    return;
   if (scan_accept(scanner, "="))
     parse_assignment(parser, word);
   else if (is(word, "reenters"))
@@ -325,12 +337,15 @@ static void check(Parser *parser) {
 }
 
 Description parse_description(Scanner *scanner) {
-  Parser parser = {.scanner = scanner, .model.allocator = no_allocator()};
+  Parser parser = {
+      .scanner = scanner, .model.allocator = no_allocator(), .first_line = scanner->rest.line};
   parse_signature(&parser);
-  if (scan_accept(scanner, ":"))
+  if (scan_accept(scanner, ":")) {
     parse_statements(&parser);
-  else if (scan_peek(scanner) != EOF)
+  } else if (scan_peek(scanner) != EOF) {
     scan_fail_expecting(scanner, "':'");
+    explain_indent(&parser);
+  }
   parser.model.variable_count = (int)parser.variables.count;
   check(&parser);
 
