@@ -6,7 +6,7 @@ import sys
 
 HEADERS = """arpa/inet assert ctype dirent errno fcntl fenv fnmatch inttypes langinfo locale malloc
     math pthread sched setjmp signal stdio stdlib string strings sys/socket sys/stat sys/time
-    sys/uio syslog threads time uchar ucontext unistd wchar wctype""".split()
+    sys/uio syslog threads time uchar ucontext unistd wchar wctype"""
 
 
 def output(*command: str, source: str = "") -> str:
@@ -18,7 +18,7 @@ names = [line.partition("/")[0] for line in output(show, "--built-in").splitline
 assert len(names) == len(set(names)), {name for name in names if names.count(name) > 1}
 
 clang += ["-w", "-xc", "-", "-o-", "-O1", "-D_GNU_SOURCE", "-D_FORTIFY_SOURCE=2"]
-source = "".join(f"#include <{header}.h>\n" for header in HEADERS)
+source = "".join(f"#include <{header}.h>\n" for header in HEADERS.split())
 declared = set(re.findall(r"(\w+) ?\(", output(*clang, "-E", source=source))).intersection(names)
 source += "".join(f"void *use_{name} = {name};\n" for name in sorted(declared))
 module = output(*clang, "-S", "-emit-llvm", source=source)
