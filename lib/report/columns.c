@@ -62,5 +62,5 @@ Location declaration_of(Source *source, Variable variable) {
   Location record = map_get(&source->located_variables, key_of(variable), 0).pointer;
   if (!column && record && LLVMDILocationGetLine(record) == line)
     column = LLVMDILocationGetColumn(record);
-  return make_location(source, LLVMDIVariableGetScope(variable), line, column);
+  return make_location(source, LLVMDIVariableGetScope(variable), line, column ? column : 1);
 }

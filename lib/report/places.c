@@ -23,7 +23,7 @@ Location make_location(Source *source, LLVMMetadataRef scope, unsigned line, uns
 
 Location location_of_function(Source *source, LLVMValueRef function) {
   Subprogram subprogram = LLVMGetSubprogram(function);
-  return subprogram ? make_location(source, subprogram, LLVMDISubprogramGetLine(subprogram), 0)
+  return subprogram ? make_location(source, subprogram, LLVMDISubprogramGetLine(subprogram), 1)
                     : NULL;
 }
 

@@ -1,0 +1,52 @@
+# unheap_enable(TARGET [REMARKS] [OPTIONS NAME[=VALUE]...])
+#
+# Compiles the target's C and C++ with the plugin. If the target has INTERPROCEDURAL_OPTIMIZATION,
+# also links it with lld and the plugin. REMARKS prints the verdicts on its allocations.
+function(unheap_enable target)
+  cmake_parse_arguments(PARSE_ARGV 1 unheap REMARKS "" OPTIONS)
+  if(unheap_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "unheap_enable: unknown argument '${unheap_UNPARSED_ARGUMENTS}'")
+  endif()
+  _unheap_check_compilers()
+
+  set(plugin $<TARGET_FILE:unheap::plugin>)
+  set(compile -fpass-plugin=${plugin})
+  set(link -fuse-ld=lld LINKER:--load-pass-plugin=${plugin})
+  if(unheap_OPTIONS)
+    # These load the plugin early enough for its flags to be known.
+    list(APPEND compile -fplugin=${plugin})
+    list(APPEND link LINKER:-mllvm=-load=${plugin})
+  endif()
+  foreach(option IN LISTS unheap_OPTIONS)
+    list(APPEND compile "SHELL:-mllvm \"-unheap-${option}\"")
+    list(APPEND link "SHELL:-Xlinker \"-mllvm=-unheap-${option}\"")
+  endforeach()
+  if(unheap_REMARKS)
+    list(APPEND compile -Rpass=unheap -Rpass-missed=unheap)
+    list(APPEND link -Rpass=unheap -Rpass-missed=unheap)
+  endif()
+
+  set(ipo INTERPROCEDURAL_OPTIMIZATION)
+  set(always "$<BOOL:$<TARGET_PROPERTY:${ipo}>>")
+  set(in_this_config "$<BOOL:$<TARGET_PROPERTY:${ipo}_$<UPPER_CASE:$<CONFIG>>>>")
+  foreach(flag IN LISTS compile)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flag}>")
+  endforeach()
+  foreach(flag IN LISTS link)
+    target_link_options(${target} PRIVATE "$<$<OR:${always},${in_this_config}>:${flag}>")
+  endforeach()
+  target_include_directories(${target} PRIVATE
+                             $<TARGET_PROPERTY:unheap::header,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_dependencies(${target} unheap::plugin)
+endfunction()
+
+function(_unheap_check_compilers)
+  get_target_property(llvm unheap::plugin UNHEAP_LLVM)
+  foreach(language C CXX)
+    set(compiler "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
+    if(CMAKE_${language}_COMPILER_LOADED AND NOT compiler MATCHES "^Clang ${llvm}\\.")
+      message(FATAL_ERROR "This unheap needs Clang ${llvm}, but the ${language} compiler is "
+                          "${compiler}. Configure with CC=clang-${llvm} CXX=clang++-${llvm}.")
+    endif()
+  endforeach()
+endfunction()
