@@ -3,9 +3,11 @@
 #include <string.h>
 
 void say(Message *message, const char *words) {
-  RemarkArgument *last = message->parts.count ? &message->parts.at[message->parts.count - 1] : NULL;
-  if (last && strcmp(last->key, "String") == 0)
-    last->text = pool_printf(message->source->pool, "%s%s", last->text, words);
+  RemarkArgument *parts = message->parts.at;
+  uint32_t count = message->parts.count;
+  if (count && strcmp(parts[count - 1].key, "String") == 0)
+    parts[count - 1].text =
+        pool_printf(message->source->pool, "%s%s", parts[count - 1].text, words);
   else
     push(message->source->pool, message->parts, {"String", words, NULL});
 }
