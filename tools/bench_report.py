@@ -12,7 +12,7 @@ from pathlib import Path
 
 REMARKS = 100_000
 ROUNDS = 5
-FORMATS = {"text": [], "JSON": ["--json"]}
+FORMATS: dict[str, list[str]] = {"text": [], "JSON": ["--json"]}
 SOURCE = """
 #include <stdio.h>
 #include <stdlib.h>
