@@ -147,12 +147,6 @@ void shim_run_passes(Host *host, LLVMValueRef function, const char *passes) {
     pipeline.run(body, host->functions);
 }
 
-void shim_erase_function(Host *host, LLVMValueRef function) {
-  Function &body = *unwrap<Function>(function);
-  host->functions.clear(body, body.getName());
-  body.eraseFromParent();
-}
-
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
   bool fits = host_version() == LLVM_VERSION_MAJOR;
   if (!fits)

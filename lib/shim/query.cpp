@@ -97,6 +97,18 @@ void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *lo
   *high = range.getSignedMax().getSExtValue();
 }
 
+uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_padding) {
+  const DataLayout &layout = unwrap(module)->getDataLayout();
+  if (!unwrap(type)->isSized() || unwrap(type)->isScalableTy())
+    return UINT64_MAX;
+  return with_padding ? layout.getTypeAllocSize(unwrap(type))
+                      : layout.getTypeStoreSize(unwrap(type));
+}
+
+unsigned shim_alloca_address_space(LLVMModuleRef module) {
+  return unwrap(module)->getDataLayout().getAllocaAddrSpace();
+}
+
 bool shim_gep_is_unsigned(LLVMValueRef gep) {
   return unwrap<GEPOperator>(gep)->hasNoUnsignedWrap();
 }

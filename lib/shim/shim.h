@@ -32,6 +32,9 @@ bool shim_is_block_address_taken(LLVMBasicBlockRef block);
 bool shim_is_nobuiltin(LLVMValueRef call, LLVMValueRef callee);
 // Signed bounds of an integer of at most 64 bits, from its known bits and its constant range.
 void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *low, int64_t *high);
+// The bytes that a value takes in an array, or when stored; UINT64_MAX if that is not a constant.
+uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_padding);
+unsigned shim_alloca_address_space(LLVMModuleRef module);
 // Whether a getelementptr carries `nuw`.
 bool shim_gep_is_unsigned(LLVMValueRef gep);
 // Operand `index` of a metadata node, or NULL past its end; and that operand as a number or text.
@@ -64,8 +67,6 @@ void shim_inline_call(LLVMValueRef call);
 // Runs function passes, given in the syntax of `opt -passes`, with the host's target information.
 // Drops what the host has cached about the function first.
 void shim_run_passes(Host *host, LLVMValueRef function, const char *passes);
-// Erases a function that has no uses, and what the host has cached about it.
-void shim_erase_function(Host *host, LLVMValueRef function);
 // Gives the module's declarations the bodies that this bitcode has for them, and whatever those
 // need. Reads lazily, and ignores the bitcode's triple, data layout and module flags.
 void shim_link_needed(LLVMModuleRef module, const void *bitcode, size_t bytes);

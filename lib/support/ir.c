@@ -1,7 +1,9 @@
 #include "support/ir.h"
 
 #include "shim/shim.h"
+#include "support/map.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 static LLVMValueRef first_from(LLVMBasicBlockRef block) {
@@ -21,6 +23,13 @@ LLVMValueRef ir_function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+unsigned ir_parameter_index(LLVMValueRef parameter) {
+  unsigned index = 0;
+  while ((parameter = LLVMGetPreviousParam(parameter)))
+    index++;
+  return index;
+}
+
 const char *ir_name(LLVMValueRef value) {
   size_t length;
   return LLVMGetValueName2(value, &length);
@@ -32,6 +41,19 @@ LLVMOpcode ir_opcode(LLVMValueRef value) {
 
 bool ir_is_pointer(LLVMValueRef value) {
   return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+bool ir_is_pointer_to_integer(LLVMValueRef value) {
+  LLVMOpcode opcode = ir_opcode(value);
+#if LLVM_VERSION_MAJOR >= 22
+  if (opcode == LLVMPtrToAddr)
+    return true;
+#endif
+  return opcode == LLVMPtrToInt;
+}
+
+LLVMValueRef ir_accessed_pointer(LLVMValueRef access) {
+  return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
 }
 
 bool ir_is_call(LLVMValueRef value) {
@@ -131,4 +153,34 @@ void ir_set_mark(LLVMValueRef holder, const char *name, const char *value) {
   add(holder, FUNCTION_INDEX,
       LLVMCreateStringAttribute(context_of(holder), name, (unsigned)strlen(name), value,
                                 (unsigned)strlen(value)));
+}
+
+unsigned ir_metadata_kind(LLVMModuleRef module, const char *name) {
+  return LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), name, (unsigned)strlen(name));
+}
+
+void ir_set_name(LLVMValueRef value, const char *name) {
+  LLVMSetValueName2(value, name, strlen(name));
+}
+
+bool ir_is_discardable(LLVMValueRef global) {
+  return ir_is_local(global) || LLVMGetLinkage(global) == LLVMLinkOnceODRLinkage;
+}
+
+LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
+  return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
+}
+
+// The linker replaces a declaration by a new function, so the old bodies are the ones to remember.
+Values ir_link(Pool *pool, LLVMModuleRef module, const void *bitcode, size_t bytes) {
+  Map had_body = {0};
+  each_function (function, module)
+    if (!LLVMIsDeclaration(function))
+      map_at(pool, &had_body, key_of(function), 0)->number = true;
+  shim_link_needed(module, bitcode, bytes);
+  Values linked = {0};
+  each_function (function, module)
+    if (!LLVMIsDeclaration(function) && !map_get(&had_body, key_of(function), 0).number)
+      push(pool, linked, function);
+  return linked;
 }

@@ -23,14 +23,21 @@ typedef Vec(LLVMValueRef) Values;
 LLVMValueRef ir_first_instruction(LLVMValueRef function);
 LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
+unsigned ir_parameter_index(LLVMValueRef parameter);
 const char *ir_name(LLVMValueRef value);
+void ir_set_name(LLVMValueRef value, const char *name);
 // The opcode of an instruction or a constant expression; 0 for any other value.
 LLVMOpcode ir_opcode(LLVMValueRef value);
 bool ir_is_pointer(LLVMValueRef value);
+bool ir_is_pointer_to_integer(LLVMValueRef value);
+// The address operand of a load, a store or an atomic operation.
+LLVMValueRef ir_accessed_pointer(LLVMValueRef access);
 bool ir_is_call(LLVMValueRef value);
 bool ir_is_musttail(LLVMValueRef call);
 // Whether nothing outside the module can name this function or variable.
 bool ir_is_local(LLVMValueRef global);
+// Whether this module's copy goes away once nothing here uses it.
+bool ir_is_discardable(LLVMValueRef global);
 // Whether `value` is an integer constant that fits; if so, stores it sign-extended.
 bool ir_constant(LLVMValueRef value, int64_t *number);
 // The function that a call names, through aliases that cannot be replaced; else NULL.
@@ -46,6 +53,12 @@ bool ir_has(LLVMValueRef holder, const char *function_attribute);
 // String attributes of a function or a call. A missing one reads as NULL.
 const char *ir_mark(LLVMValueRef holder, const char *name);
 void ir_set_mark(LLVMValueRef holder, const char *name, const char *value);
+
+// The declaration of an intrinsic that is overloaded on one type.
+LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef type);
+// Links in the bodies that the module lacks and this bitcode has, and returns them.
+Values ir_link(Pool *pool, LLVMModuleRef module, const void *bitcode, size_t bytes);
+unsigned ir_metadata_kind(LLVMModuleRef module, const char *name);
 
 #define FUNCTION_INDEX ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 

@@ -40,6 +40,11 @@ void *pool_grow(Pool *pool, const void *items, uint32_t *capacity, size_t item_b
     (vec).at[(vec).count++] = pushed_;                                                             \
   } while (0)
 
+// Moves the items to another pool.
+#define relocate(pool, vec)                                                                        \
+  ((vec).capacity = (vec).count,                                                                   \
+   (vec).at = pool_copy(pool, (vec).at, (vec).count * sizeof *(vec).at))
+
 #define pop(vec) ((vec).at[--(vec).count])
 
 // Visits the items that the Vec holds when the loop starts. Pushing meanwhile is safe, because a

@@ -1,0 +1,37 @@
+#include "analyse/borrow.h"
+
+#include "runtime/embedded.h"
+#include "shim/shim.h"
+
+#include <string.h>
+
+// The mangled name fixes the ABI: the old string, and other libraries' strings, have other names.
+static bool declares_string_member(LLVMModuleRef module) {
+  each_function (function, module)
+    if (LLVMIsDeclaration(function) && strncmp(ir_name(function), "_Z", 2) == 0 &&
+        strstr(ir_name(function), "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
+      return true;
+  return false;
+}
+
+Borrowed borrow_bodies(Pool *pool, LLVMModuleRef module) {
+  Borrowed borrowed = {0};
+  Bitcode strings = embedded_strings(module);
+  if (!strings.start || !declares_string_member(module))
+    return borrowed;
+  Values linked = ir_link(pool, module, strings.start, strings.bytes);
+  each (function, linked)
+    if (LLVMGetLinkage(*function) == LLVMAvailableExternallyLinkage)
+      push(pool, borrowed, pool_printf(pool, "%s", ir_name(*function)));
+  return borrowed;
+}
+
+void return_bodies(LLVMModuleRef module, Borrowed borrowed) {
+  each (name, borrowed) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, *name);
+    if (!function)
+      continue;
+    shim_delete_body(function);
+    LLVMSetLinkage(function, LLVMExternalLinkage);
+  }
+}

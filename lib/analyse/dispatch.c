@@ -1,0 +1,132 @@
+// Indirect calls. One is bound when all its possible targets are known here, deferred to the
+// callers when they supply the pointer, and a call of unknown code when the pointer is from escaped
+// memory.
+#include "analyse/calls.h"
+
+enum { MOST_DEFERRED = 64, MOST_TARGETS = 32 };
+
+// A target's effects, shared by all the calls that one indirect call leads to. Without the sharing,
+// a virtual destructor that calls its children's would be taken in for ever.
+typedef struct {
+  Signature signature;
+  Callee *callee;
+} Shared;
+
+Call *new_call(Graph *graph, LLVMValueRef instruction, LLVMValueRef at) {
+  return pool_new(graph->context->analysis->pool, Call, .instruction = instruction, .at = at,
+                  .deferred = NONE);
+}
+
+void add_dispatch(Graph *graph, Dispatch dispatch) {
+  Dispatch *added = pool_copy(graph->pool, &dispatch, sizeof dispatch);
+  added->state = CALL_WAITING;
+  if (!added->root)
+    added->root = added;
+  push(graph->pool, graph->dispatches, added);
+}
+
+static void give_up(Graph *graph, Dispatch *dispatch) {
+  bind_unknown(graph, &(Site){.call = dispatch->call, .signature = dispatch->signature}, 0,
+               WHY_INDIRECT_CALL);
+  dispatch->state = CALL_UNKNOWN;
+}
+
+static void defer(Graph *graph, Dispatch *dispatch) {
+  dispatch->state = CALL_DEFERRED;
+  graph->deferred_count++;
+  for (int lane = 0; lane < LANES; lane++) {
+    if (!dispatch->signature.results[lane].var)
+      continue;
+    dispatch->returned[lane] = add_node(graph, NODE_RETURNED, dispatch->call->at, FAR);
+    add_assign(graph, dispatch->signature.results[lane],
+               address_of(graph, dispatch->returned[lane]));
+  }
+}
+
+static const Shared *shared_instance(Graph *graph, const Dispatch *dispatch, LLVMValueRef target) {
+  uint64_t key = key_of(dispatch->root) + !dispatch->foreign;
+  Shared *shared = map_get(&graph->instances, key, key_of(target)).pointer;
+  // An allocator's arguments are read from the call itself.
+  if (shared && !LLVMIsDeclaration(target) && shared->signature.count == dispatch->signature.count)
+    return shared;
+  uint32_t count = dispatch->signature.count;
+  shared =
+      pool_new(graph->pool, Shared,
+               .signature = {.arguments = pool_array(graph->pool, Ref, count), .count = count});
+  for (uint32_t i = 0; i < count; i++)
+    shared->signature.arguments[i] = new_var(graph);
+  for (int lane = 0; lane < LANES; lane++)
+    shared->signature.results[lane] = new_var(graph);
+  map_at(graph->pool, &graph->instances, key, key_of(target))->pointer = shared;
+  shared->callee = bind(
+      graph, &(Site){dispatch->call, target, shared->signature, dispatch->foreign, dispatch->root});
+  return shared;
+}
+
+static void bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(target);
+  if (dispatch->type ? type != dispatch->type
+                     : LLVMCountParamTypes(type) != dispatch->signature.count) {
+    // An abstract class's vtable has such a function in the place of each pure method.
+    if (LLVMCountParamTypes(type) || !LLVMIsDeclaration(target) ||
+        !model_of(graph->context->analysis->models, target) ||
+        LLVMGetTypeKind(LLVMGetReturnType(type)) != LLVMVoidTypeKind)
+      give_up(graph, dispatch);
+    return;
+  }
+  const Shared *shared = shared_instance(graph, dispatch, target);
+  for (uint32_t i = 0; i < shared->signature.count; i++)
+    add_assign(graph, shared->signature.arguments[i], dispatch->signature.arguments[i]);
+  for (int lane = 0; lane < LANES; lane++)
+    add_assign(graph, dispatch->signature.results[lane], shared->signature.results[lane]);
+  if (shared->callee)
+    push(graph->context->analysis->pool, dispatch->call->callees, shared->callee);
+  dispatch->state = CALL_BOUND;
+}
+
+static bool has_input(const Graph *graph, const Set *set) {
+  each (target, set->targets)
+    if (is_input(node_at(graph, target->node)))
+      return true;
+  return false;
+}
+
+// A call is never both bound and deferred, so that each target has one clone to go to.
+static void classify(Graph *graph, Dispatch *dispatch) {
+  const Set *targets = set_of(graph, dispatch->callee.var);
+  if (set_wild(graph, targets) || targets->targets.count > MOST_TARGETS) {
+    give_up(graph, dispatch);
+  } else if (dispatch->state != CALL_DEFERRED && has_input(graph, targets)) {
+    if (dispatch->state == CALL_WAITING && graph->deferred_count < MOST_DEFERRED)
+      defer(graph, dispatch);
+    else
+      give_up(graph, dispatch);
+  }
+  if (dispatch->state == CALL_DEFERRED)
+    for (uint32_t i = 0; i < dispatch->signature.count; i++)
+      open_set(graph, set_of(graph, dispatch->signature.arguments[i].var));
+}
+
+static void bind_new_targets(Graph *graph, Dispatch *dispatch) {
+  each (target, set_of(graph, dispatch->callee.var)->targets) {
+    const Node *node = node_at(graph, target->node);
+    if (node->kind == NODE_FUNCTION && dispatch->state != CALL_UNKNOWN &&
+        !map_at(graph->pool, &graph->bound, key_of(dispatch), target->node)->number++)
+      bind_target(graph, dispatch, node->value);
+  }
+}
+
+bool advance_dispatches(Graph *graph) {
+  uint32_t dispatches = graph->dispatches.count;
+  graph->work += dispatches;
+  each (dispatch, graph->dispatches)
+    if ((*dispatch)->state != CALL_UNKNOWN)
+      classify(graph, *dispatch);
+  // What a deferred call opens may change the verdict on others, so binding waits for that.
+  if (graph->queue.count || graph->dirty.count)
+    return true;
+  each (dispatch, graph->dispatches)
+    if ((*dispatch)->state <= CALL_BOUND)
+      bind_new_targets(graph, *dispatch);
+  return graph->queue.count || graph->dispatches.count > dispatches;
+}

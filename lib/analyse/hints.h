@@ -1,0 +1,12 @@
+// Facts that the front end states and the optimizer erases. unheap_prepare notes them as metadata.
+#ifndef UNHEAP_ANALYSE_HINTS_H
+#define UNHEAP_ANALYSE_HINTS_H
+
+// On a `sub` that is a difference of two pointers into one array: the size of an element.
+#define STRIDE_HINT "unheap.stride"
+
+// Named metadata with a (TBAA struct type, offset, size) for each member that may be a small
+// buffer: an array of bytes or a union, right after an integer.
+#define BUFFER_HINTS "unheap.buffers"
+
+#endif

@@ -1,0 +1,28 @@
+// What types and address arithmetic say about where in an object an access falls.
+#ifndef UNHEAP_ANALYSE_LAYOUT_H
+#define UNHEAP_ANALYSE_LAYOUT_H
+
+#include "analyse/graph.h"
+
+// Whether a value of this type is wide enough to hold a whole address.
+bool can_carry(const Context *context, LLVMTypeRef type);
+int32_t size_of(const Context *context, LLVMTypeRef type);
+// The class of a load or a store of a value of `type`.
+Access access_of(Context *context, LLVMValueRef instruction, LLVMTypeRef type);
+
+// The element size of a difference of two pointers into one array; else 0.
+int64_t hinted_stride(const Context *context, LLVMValueRef value);
+Range integer_range(const Context *context, LLVMValueRef integer);
+// The offsets that one getelementptr adds.
+Range gep_offset(const Context *context, LLVMValueRef gep);
+// Follows constant offsets back to the pointer that they start from.
+LLVMValueRef constant_base(const Context *context, LLVMValueRef pointer, int64_t *offset);
+
+// buffers.c
+
+// Finds the addresses of small buffers in the module's functions.
+void find_buffers(Context *context);
+// How a getelementptr moves its base: by its offset, and perhaps into a small buffer.
+Position gep_move(const Context *context, LLVMValueRef gep);
+
+#endif

@@ -1,0 +1,170 @@
+// Lowers call instructions: intrinsics here, and the rest by way of calls.h.
+#include "analyse/calls.h"
+#include "analyse/layout.h"
+#include "analyse/lower.h"
+
+#include <string.h>
+
+typedef enum {
+  INTRINSIC_OPAQUE,
+  INTRINSIC_HARMLESS, // looks at a pointer, or writes bytes that cannot add up to one
+  INTRINSIC_COPY,
+  INTRINSIC_IDENTITY,
+  INTRINSIC_MASK,
+  INTRINSIC_VA_START,
+} IntrinsicKind;
+
+static const struct {
+  const char *prefix;
+  IntrinsicKind kind;
+} intrinsics[] = {
+    {"llvm.lifetime.", INTRINSIC_HARMLESS},
+    {"llvm.invariant.", INTRINSIC_HARMLESS},
+    {"llvm.assume", INTRINSIC_HARMLESS},
+    {"llvm.dbg.", INTRINSIC_HARMLESS},
+    {"llvm.fake.use", INTRINSIC_HARMLESS},
+    {"llvm.prefetch", INTRINSIC_HARMLESS},
+    {"llvm.objectsize.", INTRINSIC_HARMLESS},
+    {"llvm.is.constant.", INTRINSIC_HARMLESS},
+    {"llvm.type.test", INTRINSIC_HARMLESS},
+    {"llvm.public.type.test", INTRINSIC_HARMLESS},
+    {"llvm.va_end", INTRINSIC_HARMLESS},
+    {"llvm.memset.", INTRINSIC_HARMLESS},
+    {"llvm.memcpy.", INTRINSIC_COPY},
+    {"llvm.memmove.", INTRINSIC_COPY},
+    {"llvm.launder.invariant.group", INTRINSIC_IDENTITY},
+    {"llvm.strip.invariant.group", INTRINSIC_IDENTITY},
+    {"llvm.threadlocal.address", INTRINSIC_IDENTITY},
+    {"llvm.ptrmask", INTRINSIC_MASK},
+    {"llvm.va_start", INTRINSIC_VA_START},
+};
+
+static IntrinsicKind intrinsic_kind(Context *context, LLVMValueRef callee) {
+  MapValue *known = map_at(context->analysis->pool, &context->intrinsics, key_of(callee), 0);
+  if (!known->number) {
+    known->number = 1 + INTRINSIC_OPAQUE;
+    for (size_t i = 0; i < countof(intrinsics); i++)
+      if (strncmp(ir_name(callee), intrinsics[i].prefix, strlen(intrinsics[i].prefix)) == 0)
+        known->number = 1 + intrinsics[i].kind;
+  }
+  return (IntrinsicKind)(known->number - 1);
+}
+
+static Ref argument_ref(Lowering *lowering, LLVMValueRef call, unsigned index) {
+  return whole_ref(lowering, LLVMGetOperand(call, index));
+}
+
+static void lower_copy(Lowering *lowering, LLVMValueRef call) {
+  Range length = integer_range(lowering->context, LLVMGetOperand(call, 2));
+  int32_t size = length.low >= 0 && length.high < FAR ? length.high : FAR;
+  if (size)
+    add_op(lowering->graph, (Op){.kind = OP_COPY,
+                                 .access = ACCESS_BYTES,
+                                 .size = size,
+                                 .to = argument_ref(lowering, call, 0),
+                                 .from = argument_ref(lowering, call, 1),
+                                 .place = {call, call}});
+}
+
+static void lower_intrinsic(Lowering *lowering, LLVMValueRef call, LLVMValueRef callee) {
+  switch (intrinsic_kind(lowering->context, callee)) {
+  case INTRINSIC_OPAQUE:
+    lower_opaque(lowering, call);
+    break;
+  case INTRINSIC_HARMLESS:
+    define(lowering, call, 0, ref_to(UNKNOWN_VAR));
+    break;
+  case INTRINSIC_COPY:
+    lower_copy(lowering, call);
+    break;
+  case INTRINSIC_IDENTITY:
+    define(lowering, call, 0, argument_ref(lowering, call, 0));
+    break;
+  case INTRINSIC_MASK:
+    define(lowering, call, 0, ref_plus(argument_ref(lowering, call, 0), range_multiples(1)));
+    break;
+  case INTRINSIC_VA_START:
+    add_op(lowering->graph, (Op){.kind = OP_STORE,
+                                 .access = ACCESS_UNTYPED,
+                                 .size = FAR,
+                                 .to = argument_ref(lowering, call, 0),
+                                 .from = ref_to(UNKNOWN_VAR),
+                                 .place = {call, call}});
+    break;
+  }
+}
+
+static Signature call_signature(Lowering *lowering, LLVMValueRef call) {
+  uint32_t count = LLVMGetNumArgOperands(call);
+  Signature signature = {.arguments = pool_array(lowering->graph->pool, Ref, count),
+                         .count = count};
+  for (uint32_t i = 0; i < count; i++)
+    signature.arguments[i] = argument_ref(lowering, call, i);
+  if (LLVMGetFirstUse(call))
+    for (int lane = 0; lane < lane_count(call); lane++)
+      signature.results[lane] = ref_of(lowering, call, lane);
+  return signature;
+}
+
+// Clones for an error path would cost code and gain no time.
+static void pin_if_cold(Lowering *lowering, LLVMValueRef call, NodeId first) {
+  Graph *graph = lowering->graph;
+  for (NodeId id = first; id < graph->nodes.count; id++) {
+    Node *node = node_at(graph, id);
+    if (node->kind != NODE_BLOCK || node->pinned)
+      continue;
+    if (!lowering->flow.blocks)
+      lowering->flow = flow_of(graph->pool, lowering->function->value);
+    if (flow_at(&lowering->flow, LLVMGetInstructionParent(call)).is_cold)
+      node->pinned = new_reason(graph, (Reason){.kind = WHY_COLD, .at = call});
+  }
+}
+
+// Why the call must be taken for one of unknown code, if it must.
+static bool is_opaque(LLVMValueRef call, LLVMValueRef target, ReasonKind *why) {
+  if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+    *why = WHY_ASSEMBLY;
+  else if (ir_is_musttail(call))
+    *why = WHY_MUSTTAIL;
+  else if (LLVMGetNumOperandBundles(call) ||
+           !is_known_convention(LLVMGetInstructionCallConv(call)) ||
+           (target && LLVMGlobalGetValueType(target) != LLVMGetCalledFunctionType(call)))
+    *why = WHY_UNSUPPORTED;
+  else
+    return false;
+  return true;
+}
+
+void lower_call(Lowering *lowering, LLVMValueRef call) {
+  Graph *graph = lowering->graph;
+  LLVMValueRef target = ir_callee(call);
+  if (target && LLVMGetIntrinsicID(target)) {
+    lower_intrinsic(lowering, call, target);
+    return;
+  }
+  Site site = {.call = new_call(graph, call, call),
+               .target = target,
+               .signature = call_signature(lowering, call)};
+  ReasonKind why;
+  if (is_opaque(call, target, &why)) {
+    bind_unknown(graph, &site, 0, why);
+    for (int i = (int)site.signature.count; i < LLVMGetNumOperands(call); i++)
+      add_escape(graph, argument_ref(lowering, call, (unsigned)i), why, call, target);
+    return;
+  }
+  Pool *lasting = graph->context->analysis->pool;
+  if (target) {
+    NodeId first = graph->nodes.count;
+    Callee *callee = bind(graph, &site);
+    pin_if_cold(lowering, call, first);
+    if (!callee)
+      return;
+    push(lasting, site.call->callees, callee);
+  } else {
+    add_dispatch(graph, (Dispatch){.call = site.call,
+                                   .callee = ref_of(lowering, LLVMGetCalledValue(call), 0),
+                                   .signature = site.signature,
+                                   .type = LLVMGetCalledFunctionType(call)});
+  }
+  push(lasting, lowering->function->calls, site.call);
+}

@@ -1,0 +1,67 @@
+// Sets of byte offsets, and the places in an object that they describe.
+#ifndef UNHEAP_ANALYSE_RANGE_H
+#define UNHEAP_ANALYSE_RANGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+  NO_LOW = INT32_MIN,
+  NO_HIGH = INT32_MAX,
+  FAR = 1 << 29, // offsets beyond this count as unbounded, and a size of FAR as "all the rest"
+};
+
+// The offsets from `low` to `high` that equal `phase` modulo `stride`. One offset has stride 0.
+typedef struct {
+  int32_t low, high, stride, phase;
+} Range;
+
+Range range_at(int64_t offset);
+Range range_between(int64_t low, int64_t high);
+Range range_multiples(int64_t stride);
+Range range_add(Range a, Range b);
+Range range_scale(Range range, int64_t factor);
+Range range_join(Range a, Range b);
+// `joined`, with each bound that moved since `old` removed, so that growth comes to an end.
+Range range_widen(Range old, Range joined);
+// What any number of steps by `step` add up to.
+Range range_repeat(Range step);
+// Drops the offsets outside [low, high]. Returns false if none is left.
+bool range_clip(Range *range, int64_t low, int64_t high);
+bool range_covers(Range outer, Range inner);
+
+static inline bool range_is_exact(Range range) { return range.stride == 0; }
+
+// `size` bytes that start at one of the offsets.
+typedef struct {
+  Range at;
+  int32_t size;
+} Span;
+
+// Bytes that two spans share, counted from the start of each.
+typedef struct {
+  Range in_first, in_second;
+  int32_t size;
+} Overlap;
+
+bool spans_overlap(Span a, Span b);
+bool span_covers(Span outer, Span inner);
+Span span_everything(void);
+// Either span may start first, so there are up to two overlaps. Returns their number.
+int span_overlaps(Span first, Span second, Overlap overlaps[2]);
+
+// Where in an object a pointer points. A pointer to a small buffer inside the object has that
+// buffer's size as its `window`: `at` stays the buffer's start, and `moved` says that the pointer
+// may have left the start. Bytes accessed through it lie within the buffer.
+typedef struct {
+  Range at;
+  uint16_t window, moved;
+} Position;
+
+static inline Position position_at(Range at) { return (Position){at, 0, 0}; }
+// Moves `position` by `move.at`, into `move`'s window unless it stays within its own.
+Position position_advance(Position position, Position move);
+// The offsets that the pointer may have, with no regard to its window.
+Range position_range(Position position);
+
+#endif

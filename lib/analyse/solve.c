@@ -1,0 +1,314 @@
+// Applies the constraints until nothing changes.
+#include "analyse/calls.h"
+#include "analyse/globals.h"
+
+// A cell that has been copied this often may be creeping around a cycle of copies.
+enum { MOST_COPIES = 6 };
+
+// The bytes of one node that an access touches.
+typedef struct {
+  NodeId node;
+  Span span;
+  bool is_blurred; // the access starts somewhere in `span`, not at its start
+} Region;
+
+static bool region_of(const Graph *graph, Target target, Position move, const Op *op,
+                      Region *region) {
+  const Node *node = node_at(graph, target.node);
+  Position position = position_advance(target.position, move);
+  *region = (Region){target.node, {position_range(position), op->size}, false};
+  bool is_bytewise = op->access == ACCESS_BYTES || op->access == ACCESS_NUMBER;
+  if (op->access == ACCESS_TIE) {
+    region->span = (Span){range_at(0), 1};
+    return true;
+  }
+  if (position.window && is_bytewise && (position.moved || op->size >= FAR))
+    *region = (Region){target.node, {position.at, position.window}, position.moved};
+  // No correct program reaches outside an object.
+  return is_input(node) || range_clip(&region->span.at, 0, node->size - (node->size < FAR));
+}
+
+static bool can_see(Access load, Access cell) {
+  return cell != ACCESS_TIE && !(load == ACCESS_POINTER && cell == ACCESS_NUMBER) &&
+         !(load == ACCESS_NUMBER && cell == ACCESS_POINTER);
+}
+
+static const Reason *reason_for(Graph *graph, const Op *op) {
+  if (op->cause)
+    return new_reason(graph, (Reason){.kind = STEP_PASSED,
+                                      .at = op->place.at,
+                                      .subject = op->subject,
+                                      .then = op->cause});
+  return new_reason(graph, (Reason){.kind = op->why, .at = op->place.at, .subject = op->subject});
+}
+
+static bool can_escape(const Graph *graph, const Set *set) {
+  each (target, set->targets) {
+    const Node *node = node_at(graph, target->node);
+    if (!node->escaped && node->kind >= NODE_LOCAL)
+      return true;
+  }
+  return false;
+}
+
+// Where a read goes: into the variable of a load, or out, for a reason that is made on first use.
+typedef struct {
+  const Op *op;
+  const Reason *reason;
+  NodeId holder; // the escaped node that a copy writes to
+} Sink;
+
+static const Reason *sink_reason(Graph *graph, Sink *sink) {
+  if (!sink->reason)
+    sink->reason = sink->holder ? held_reason(graph, sink->op->place, ACCESS_BYTES, sink->holder)
+                                : reason_for(graph, sink->op);
+  return sink->reason;
+}
+
+static void give_set(Graph *graph, Sink *sink, const Set *values) {
+  const Op *op = sink->op;
+  if (op->kind == OP_LOAD)
+    set_merge(graph, set_of(graph, op->to.var), op->to.var, values, (Position){0});
+  else if (can_escape(graph, values))
+    escape_set(graph, values, sink_reason(graph, sink));
+}
+
+static void give_open(Graph *graph, Sink *sink, NodeId id, Span span, Access access) {
+  if (node_at(graph, id)->escaped) {
+    give_set(graph, sink, &(Set){.wild = id});
+  } else if (sink->op->kind == OP_LOAD) {
+    Target input = {.node = load_input(
+                        graph, id, (Probe){.span = span, .access = access, .tag = sink->op->tag})};
+    give_set(graph, sink, &(Set){.targets = {&input, 1, 1}});
+  } else {
+    read_open(graph, id,
+              (Probe){.span = span, .access = access, .reason = sink_reason(graph, sink)});
+  }
+}
+
+// A copy forgets types, so what it brought is looked at without one.
+static void give_mirrored(Graph *graph, Sink *sink, const Mirror *mirror, Span span) {
+  Access access = sink->op->access == ACCESS_NUMBER || sink->op->access == ACCESS_BYTES
+                      ? ACCESS_BYTES
+                      : ACCESS_UNTYPED;
+  Overlap overlaps[2];
+  for (int i = span_overlaps(mirror->to, span, overlaps); i--;) {
+    Span source = {range_add(mirror->from.at, overlaps[i].in_first), overlaps[i].size};
+    give_open(graph, sink, mirror->source, mirror->is_blurred ? mirror->from : source, access);
+  }
+}
+
+static void read_region(Graph *graph, Sink *sink, Region region) {
+  const Node *node = node_at(graph, region.node);
+  if (node->is_open || node->escaped) {
+    give_open(graph, sink, region.node, region.span, sink->op->access);
+    return;
+  }
+  fill_table(graph, region.node);
+  graph->work += node->cells.count / 2 + node->mirrors.count;
+  each (cell, node->cells)
+    if (can_see(sink->op->access, cell->access) && spans_overlap(cell->span, region.span))
+      give_set(graph, sink, &cell->values);
+  each (mirror, node->mirrors)
+    give_mirrored(graph, sink, mirror, region.span);
+}
+
+static void read_all(Graph *graph, Sink *sink) {
+  const Op *op = sink->op;
+  const Set *pointers = set_of(graph, op->from.var);
+  give_set(graph, sink, &(Set){.wild = set_wild(graph, pointers)});
+  Region region;
+  for (uint32_t i = 0; i < pointers->targets.count; i++)
+    if (region_of(graph, pointers->targets.at[i], op->from.move, op, &region))
+      read_region(graph, sink, region);
+}
+
+// A table's contents were worked out beforehand, with "unknown" for all but constants.
+static NodeId untracked_holder(const Graph *graph, const Set *pointers, Access access) {
+  each (target, pointers->targets) {
+    const Node *node = node_at(graph, target->node);
+    if (node->kind < NODE_LOCAL && access == ACCESS_TIE)
+      return target->node;
+    if (node->kind == NODE_TABLE && !LLVMIsGlobalConstant(node->value))
+      return target->node;
+  }
+  return set_wild(graph, pointers);
+}
+
+static bool is_writable(const Graph *graph, NodeId id) {
+  return node_at(graph, id)->kind >= NODE_LOCAL && !node_at(graph, id)->escaped;
+}
+
+static void apply_store(Graph *graph, const Op *op) {
+  const Set *pointers = set_of(graph, op->to.var), *values = set_of(graph, op->from.var);
+  NodeId holder = untracked_holder(graph, pointers, op->access);
+  if (holder && can_escape(graph, values))
+    escape_set(graph, values, held_reason(graph, op->place, op->access, holder));
+  Region region;
+  each (target, pointers->targets)
+    if (is_writable(graph, target->node) && region_of(graph, *target, op->to.move, op, &region))
+      store_cell(graph, target->node, (Cell){region.span, op->access, 0, *values, op->place},
+                 op->from.move);
+}
+
+// Where the overlap of a copy's source with something in it lands.
+static Span landing(Region to, Region from, const Overlap *overlap, uint32_t copies) {
+  if (to.is_blurred || from.is_blurred)
+    return to.span;
+  Span span = {range_add(to.span.at, overlap->in_first), overlap->size};
+  if (to.node == from.node || copies >= MOST_COPIES) {
+    Range shift = range_add(to.span.at, range_scale(from.span.at, -1));
+    span.at = range_add(span.at, range_repeat(shift));
+  }
+  return span;
+}
+
+static void copy_mirror(Graph *graph, const Op *op, Region to, Region from, Mirror mirror) {
+  Overlap overlaps[2];
+  for (int i = span_overlaps(from.span, mirror.to, overlaps); i--;) {
+    Span source = {range_add(mirror.from.at, overlaps[i].in_second), overlaps[i].size};
+    Mirror copy = {landing(to, from, &overlaps[i], mirror.copies),
+                   mirror.is_blurred ? mirror.from : source,
+                   mirror.source,
+                   mirror.is_blurred || to.is_blurred || from.is_blurred,
+                   mirror.copies + 1,
+                   op->place};
+    if (mirror.copies >= MOST_COPIES && !mirror.is_blurred)
+      copy.from.at = range_add(copy.from.at, range_repeat(overlaps[i].in_second));
+    store_mirror(graph, to.node, copy);
+  }
+}
+
+static void copy_region(Graph *graph, const Op *op, Region to, Region from) {
+  const Node *source = node_at(graph, from.node);
+  bool is_blurred = to.is_blurred || from.is_blurred;
+  // One length serves both sides, and a small buffer on either side limits it.
+  if (!to.is_blurred && from.span.size < to.span.size)
+    to.span.size = from.span.size;
+  if (!from.is_blurred && to.span.size < from.span.size)
+    from.span.size = to.span.size;
+  if (source->is_open) {
+    store_mirror(graph, to.node, (Mirror){to.span, from.span, from.node, is_blurred, 0, op->place});
+    return;
+  }
+  fill_table(graph, from.node);
+  graph->work += source->cells.count + source->mirrors.count;
+  for (uint32_t i = 0, count = source->cells.count; i < count; i++) {
+    Cell cell = source->cells.at[i];
+    Overlap overlaps[2];
+    for (int k = cell.access == ACCESS_TIE ? 0 : span_overlaps(from.span, cell.span, overlaps);
+         k--;) {
+      Span span = landing(to, from, &overlaps[k], cell.copies);
+      store_cell(graph, to.node,
+                 (Cell){span, ACCESS_BYTES, cell.copies + 1, cell.values, op->place},
+                 (Position){0});
+    }
+  }
+  for (uint32_t i = 0, count = source->mirrors.count; i < count; i++)
+    copy_mirror(graph, op, to, from, source->mirrors.at[i]);
+}
+
+static void apply_copy(Graph *graph, const Op *op) {
+  const Set *targets = set_of(graph, op->to.var), *sources = set_of(graph, op->from.var);
+  NodeId holder = untracked_holder(graph, targets, op->access), wild = set_wild(graph, sources);
+  if (holder)
+    read_all(graph, &(Sink){op, NULL, holder});
+  Region to, from;
+  each (target, targets->targets) {
+    if (!is_writable(graph, target->node) || !region_of(graph, *target, op->to.move, op, &to))
+      continue;
+    store_cell(graph, to.node, (Cell){to.span, ACCESS_BYTES, 0, {.wild = wild}, op->place},
+               (Position){0});
+    each (source, sources->targets)
+      if (!node_at(graph, source->node)->escaped &&
+          region_of(graph, *source, op->from.move, op, &from))
+        copy_region(graph, op, to, from);
+    graph->work += sources->targets.count;
+  }
+}
+
+static void apply_free(Graph *graph, const Op *op) {
+  LLVMValueRef function = op->is_direct ? ir_function_of(op->place.at) : NULL;
+  each (target, set_of(graph, op->from.var)->targets) {
+    Node *node = node_at(graph, target->node);
+    node->object.is_freed_elsewhere |=
+        !function || (node->is_freed && node->object.freed_in != function);
+    node->object.freed_in = function;
+    node->is_freed = true;
+  }
+}
+
+static void apply_pin(Graph *graph, const Op *op) {
+  each (target, set_of(graph, op->from.var)->targets)
+    if (!node_at(graph, target->node)->pinned)
+      node_at(graph, target->node)->pinned = reason_for(graph, op);
+}
+
+static void apply(Graph *graph, const Op *op) {
+  const Set *from = set_of(graph, op->from.var);
+  graph->work += 1 + from->targets.count;
+  switch (op->kind) {
+  case OP_ASSIGN:
+    set_merge(graph, set_of(graph, op->to.var), op->to.var, from, op->from.move);
+    break;
+  case OP_LOAD:
+  case OP_READ:
+    read_all(graph, &(Sink){.op = op});
+    break;
+  case OP_STORE:
+    apply_store(graph, op);
+    break;
+  case OP_COPY:
+    apply_copy(graph, op);
+    break;
+  case OP_ESCAPE:
+    give_set(graph, &(Sink){.op = op}, from);
+    break;
+  case OP_PIN:
+    apply_pin(graph, op);
+    break;
+  case OP_FREE:
+    apply_free(graph, op);
+    break;
+  }
+}
+
+static void wake_readers(Graph *graph, NodeId id) {
+  Node *node = node_at(graph, id);
+  node->is_dirty = false;
+  each (holder, node->holders) {
+    Indices users = graph->vars.at[*holder]->users;
+    graph->work += users.count / 8;
+    each (user, users) {
+      const Op *op = &graph->ops.at[*user];
+      bool reads = op->kind == OP_LOAD || op->kind == OP_READ || op->kind == OP_COPY;
+      if (reads && op->from.var == *holder)
+        enqueue(graph, *user);
+    }
+  }
+}
+
+static bool is_within_limit(const Graph *graph) { return graph->work <= graph->work_limit; }
+
+// Values flow first, and memory is read again only once they rest: that takes far fewer rounds.
+static void propagate(Graph *graph) {
+  do {
+    settle_nodes(graph);
+    while (graph->dirty.count)
+      wake_readers(graph, pop(graph->dirty));
+    for (uint32_t i = 0; i < graph->queue.count && is_within_limit(graph); i++) {
+      uint32_t index = graph->queue.at[i];
+      graph->is_queued.at[index] = false;
+      apply(graph, &graph->ops.at[index]);
+      settle_nodes(graph);
+    }
+    graph->queue.count = 0;
+  } while (graph->dirty.count && is_within_limit(graph));
+}
+
+bool solve(Graph *graph) {
+  do
+    propagate(graph);
+  while (is_within_limit(graph) && advance_dispatches(graph));
+  return is_within_limit(graph);
+}

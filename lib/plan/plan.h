@@ -1,0 +1,77 @@
+// Decides everything before anything is changed: which frames own which blocks, and which callees
+// need a clone.
+//
+// A frame has at most one arena in hand: its own, or its caller's if it is a clone. A clone puts
+// its own blocks in that arena too. So a `free` never has to ask whose arena a block is from.
+#ifndef UNHEAP_PLAN_PLAN_H
+#define UNHEAP_PLAN_PLAN_H
+
+#include "analyse/analysis.h"
+#include "options.h"
+
+// On a function that holds buffers with no check of the stack: how many bytes.
+#define UNCHECKED_MARK "unheap-unchecked-bytes"
+
+typedef struct Variant Variant;
+
+// A call that must reach something else: an allocator's stand-in, or a clone.
+typedef struct {
+  LLVMValueRef call;
+  const Callee *callee;
+  Variant *variant; // NULL for an allocator
+} Redirect;
+
+// The frame that knows a deferred call's targets, and the call as that frame sees it.
+typedef struct {
+  const Variant *variant;
+  const Call *call;
+} Resolver;
+
+// A function, as it must be when some of its objects lie in an arena.
+struct Variant {
+  Function *function;
+  bool *in_arena;      // for each of its unit's objects
+  Resolver *resolvers; // for each of its unit's deferred calls; empty where that does not matter
+  Vec(Redirect) redirects;
+  bool is_expanded, is_used;
+  uint32_t visit;
+  uint32_t clone; // its place in the plan's clones, which variants that behave alike share
+};
+
+typedef struct {
+  LLVMValueRef call;
+  const Model *model;
+  uint32_t object;
+  uint64_t bytes, alignment;
+  bool is_guarded; // the block may not fit
+} Slot;
+
+// A call of free that may be given slots.
+typedef struct {
+  LLVMValueRef call;
+  const Model *model;
+  Indices slots;
+  bool is_needless; // it is never given anything else
+} Release;
+
+typedef struct {
+  Function *function;
+  Vec(Slot) slots;
+  Vec(Release) releases;
+  Variant *variant;     // NULL if it has no arena
+  uint64_t arena_bytes; // 0 likewise
+  uint64_t bytes;       // of all its buffers
+  bool is_checked;      // it must ask for them on entry
+} Owner;
+
+typedef struct {
+  Vec(Owner) owners;
+  Vec(Variant *) clones;
+} Plan;
+
+Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtime);
+
+// The bytes that an earlier run gave a function with no check.
+uint64_t unchecked_bytes(LLVMValueRef function);
+
+#endif

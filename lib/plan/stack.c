@@ -1,0 +1,81 @@
+#include "plan/stack.h"
+
+#include "runtime/runtime.h"
+
+#include <stdlib.h>
+
+// The unchecked bytes on the chains of calls through a function.
+typedef struct {
+  uint64_t above; // that an earlier run gave to its callers
+  uint64_t below; // its own included
+  bool is_known;  // all that it may call
+} Chain;
+
+uint64_t unchecked_bytes(LLVMValueRef function) {
+  const char *mark = ir_mark(function, UNCHECKED_MARK);
+  return mark ? strtoull(mark, NULL, 10) : 0;
+}
+
+static Chain *chain_of(StackUse *use, const Function *function) {
+  Pool *pool = use->analysis->pool;
+  MapValue *known =
+      map_at(pool, &use->chains, function->cycle ? 0 : key_of(function), function->cycle);
+  if (!known->pointer)
+    known->pointer = pool_array(pool, Chain, 1);
+  return known->pointer;
+}
+
+StackUse stack_use_of(const Analysis *analysis) {
+  StackUse use = {.analysis = analysis};
+  for (uint32_t i = analysis->functions.count; i--;) {
+    const Function *function = analysis->functions.at[i];
+    uint64_t bytes = chain_of(&use, function)->above + unchecked_bytes(function->value);
+    each (callee, function->callees)
+      if (bytes && chain_of(&use, *callee)->above < bytes)
+        chain_of(&use, *callee)->above = bytes;
+  }
+  return use;
+}
+
+// The linker may pick another unit's copy of an inline function, with buffers of its own.
+static bool is_final(LLVMValueRef function) {
+  return ir_is_local(function) ||
+         (LLVMGetLinkage(function) == LLVMExternalLinkage && shim_is_dso_local(function));
+}
+
+static void add_callees(StackUse *use, const Function *function, Chain *chain) {
+  chain->is_known &= !function->calls_unknown;
+  each (callee, function->callees) {
+    chain->is_known &= is_final((*callee)->value);
+    if (in_one_cycle(function, *callee))
+      continue;
+    const Chain *inner = chain_of(use, *callee);
+    chain->is_known &= inner->is_known;
+    if (chain->below < inner->below)
+      chain->below = inner->below;
+  }
+}
+
+uint64_t unchecked_room(StackUse *use, const Function *function) {
+  Chain chain = {chain_of(use, function)->above, 0, !function->cycle};
+  add_callees(use, function, &chain);
+  uint64_t taken = chain.above + unchecked_bytes(function->value) + chain.below;
+  return chain.is_known && taken < UNCHECKED_STACK_BYTES ? UNCHECKED_STACK_BYTES - taken : 0;
+}
+
+void settle_stack(StackUse *use, Function *const *members, uint32_t count, uint64_t taken) {
+  Chain *chain = chain_of(use, members[0]);
+  chain->is_known = true;
+  for (uint32_t i = 0; i < count; i++)
+    add_callees(use, members[i], chain);
+  chain->below += taken + unchecked_bytes(members[0]->value);
+}
+
+// The check ends in a musttail call, which cannot pass on memory that lies in its own frame.
+bool can_check_on_entry(const Function *function) {
+  for (unsigned i = 0; i < LLVMCountParams(function->value); i++)
+    if (ir_attribute(function->value, i + 1, "byval"))
+      return false;
+  return function->can_copy && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value)) &&
+         !ir_mark(function->value, "no-builtins");
+}

@@ -1,0 +1,115 @@
+// Copies of functions, and the calls in them that take the arena.
+#include "rewrite/rewriter.h"
+#include "support/flow.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum { MOST_INLINED_CALLS = 12 }; // in one function
+
+// A block that is freed into an arena is written to, kept, and may come back under another name.
+static void drop_heap_attributes(LLVMValueRef holder, unsigned parameter_count) {
+  static const char *const of_function[] = {"memory", "allockind", "allocsize", "speculatable"};
+  static const char *const of_pointer[] = {"noalias",  "nocapture", "captures",      "readonly",
+                                           "readnone", "writeonly", "dead_on_return"};
+  for (size_t i = 0; i < countof(of_function); i++)
+    ir_remove_attribute(holder, FUNCTION_INDEX, of_function[i]);
+  for (unsigned index = LLVMAttributeReturnIndex; index <= parameter_count; index++)
+    for (size_t i = 0; i < countof(of_pointer); i++)
+      ir_remove_attribute(holder, index, of_pointer[i]);
+}
+
+Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const char *suffix,
+               bool takes_arena) {
+  Body body = {.function = function};
+  Values copies = calls;
+  relocate(rewriter->pool, copies);
+  if (suffix)
+    body.function = shim_clone_function(
+        function, pool_printf(rewriter->pool, "%s.%s", ir_name(function), suffix),
+        takes_arena ? rewriter->pointer : NULL, copies.at, copies.count);
+  for (uint32_t i = 0; i < calls.count; i++)
+    set_current_call(rewriter, &body, calls.at[i], copies.at[i]);
+  if (takes_arena) {
+    ir_set_name(LLVMGetLastParam(body.function), "arena");
+    drop_heap_attributes(body.function, LLVMCountParams(function));
+  }
+  return body;
+}
+
+Values redirected_calls(const Rewriter *rewriter, const Variant *variant) {
+  Values calls = {0};
+  if (variant)
+    each (redirect, variant->redirects)
+      push(rewriter->pool, calls, redirect->call);
+  return calls;
+}
+
+LLVMValueRef current_call(const Body *body, LLVMValueRef original) {
+  return map_get(&body->calls, key_of(original), 0).pointer;
+}
+
+void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call) {
+  map_at(rewriter->pool, &body->calls, key_of(original), 0)->pointer = call;
+}
+
+// Returns the new call.
+static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirect,
+                         LLVMValueRef target, LLVMValueRef arena) {
+  LLVMValueRef call = current_call(body, redirect->call);
+  bool is_direct = ir_callee(call) != NULL;
+  build_before(rewriter, call);
+  LLVMInstructionSetDebugLoc(call, LLVMGetCurrentDebugLocation2(rewriter->builder));
+  if (!arena)
+    arena = call_runtime(rewriter, RUNTIME_EMPTY, NULL);
+  if (!is_direct)
+    call = shim_promote_call(call, redirect->callee->value);
+  call = shim_redirect_call(call, target, &arena, 1);
+  drop_heap_attributes(call, LLVMGetNumArgOperands(call));
+  if (is_direct)
+    set_current_call(rewriter, body, redirect->call, call);
+  return call;
+}
+
+// With no arena to use, a clone is only worth calling so that its original can be dropped.
+static bool replaces_original(const Variant *variant, const Redirect *redirect) {
+  return redirect->variant && ir_callee(redirect->call) &&
+         ir_is_discardable(redirect->callee->value) &&
+         !in_one_cycle(variant->function, redirect->variant->function);
+}
+
+// Chooses the calls of stand-ins that are worth the code of their fast paths.
+static bool *find_hot_redirects(Rewriter *rewriter, const Body *body, const Variant *variant) {
+  bool *is_hot = pool_array(rewriter->pool, bool, variant->redirects.count);
+  uint32_t count = 0;
+  each (redirect, variant->redirects)
+    count += !redirect->variant;
+  if (!count || ir_has(body->function, "optsize"))
+    return is_hot;
+  Pool scratch = {0};
+  Flow flow = flow_of(&scratch, body->function);
+  for (uint32_t i = 0; i < variant->redirects.count; i++) {
+    const Redirect *redirect = &variant->redirects.at[i];
+    BlockFlow block = flow_at(&flow, LLVMGetInstructionParent(current_call(body, redirect->call)));
+    is_hot[i] = !redirect->variant && !block.is_cold && count <= MOST_INLINED_CALLS &&
+                redirect->callee->model->allocator.role != ROLE_REALLOCATE;
+  }
+  pool_release(&scratch);
+  return is_hot;
+}
+
+void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
+                     LLVMValueRef arena) {
+  const bool *is_hot = arena ? find_hot_redirects(rewriter, body, variant) : NULL;
+  for (uint32_t i = 0; i < variant->redirects.count; i++) {
+    const Redirect *redirect = &variant->redirects.at[i];
+    const Callee *callee = redirect->callee;
+    if (!arena && !replaces_original(variant, redirect))
+      continue;
+    LLVMValueRef target =
+        redirect->variant ? clones[redirect->variant->clone].function
+                          : arena_stand_in(rewriter, callee->value, callee->model, body->function);
+    LLVMValueRef call = send(rewriter, body, redirect, target, arena);
+    if (is_hot && is_hot[i])
+      ir_set_mark(call, HOT_MARK, "");
+  }
+}

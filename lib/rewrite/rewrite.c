@@ -1,0 +1,75 @@
+#include "rewrite/rewrite.h"
+
+#include "rewrite/rewriter.h"
+
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+// The pipeline has no inliner, GVN or DSE after this pass, and after a full LTO link nothing at
+// all.
+#define STAND_IN_PASSES "early-cse,jump-threading,instcombine<no-verify-fixpoint>,simplifycfg"
+#define ARENA_PASSES "instsimplify,simplifycfg"
+#define SLOT_PASSES "instcombine<no-verify-fixpoint>,simplifycfg,sroa,gvn,dse"
+
+static void inline_hot_calls(const Rewriter *rewriter, LLVMValueRef function) {
+  Values calls = {0};
+  each_instruction (instruction, function)
+    if (ir_is_call(instruction) && ir_mark(instruction, HOT_MARK))
+      push(rewriter->pool, calls, instruction);
+  each (call, calls)
+    shim_inline_call(*call);
+}
+
+static void finish(const Rewriter *rewriter, LLVMValueRef function, const char *passes) {
+  inline_hot_calls(rewriter, function);
+  shim_run_passes(rewriter->host, function, passes);
+}
+
+static void drop_unused_originals(LLVMModuleRef module) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMConsumeError(LLVMRunPasses(module, "globaldce", NULL, options));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+void rewrite(Host *host, const Analysis *analysis, const Plan *plan) {
+  LLVMContextRef context = LLVMGetModuleContext(analysis->module);
+  Rewriter rewriter = {
+      .host = host,
+      .analysis = analysis,
+      .pool = analysis->pool,
+      .module = analysis->module,
+      .context = context,
+      .builder = LLVMCreateBuilderInContext(context),
+      .pointer = LLVMPointerTypeInContext(context, 0),
+      .size = LLVMIntPtrTypeInContext(context, LLVMGetModuleDataLayout(analysis->module)),
+      .flag = LLVMInt1TypeInContext(context)};
+  // All copies are made first, while every function is still as the analysis saw it.
+  Body *clones = pool_array(rewriter.pool, Body, plan->clones.count);
+  Frames *frames = pool_array(rewriter.pool, Frames, plan->owners.count);
+  for (uint32_t i = 0; i < plan->clones.count; i++)
+    clones[i] = open_body(&rewriter, plan->clones.at[i]->function->value,
+                          redirected_calls(&rewriter, plan->clones.at[i]), "unheap", true);
+  for (uint32_t i = 0; i < plan->owners.count; i++)
+    frames[i] = open_frames(&rewriter, &plan->owners.at[i]);
+
+  for (uint32_t i = 0; i < plan->clones.count; i++)
+    apply_redirects(&rewriter, &clones[i], plan->clones.at[i], clones,
+                    LLVMGetLastParam(clones[i].function));
+  for (uint32_t i = 0; i < plan->owners.count; i++)
+    rewrite_owner(&rewriter, &plan->owners.at[i], &frames[i], clones);
+  LLVMDisposeBuilder(rewriter.builder);
+
+  link_runtime(&rewriter, plan->owners.at[0].function->value);
+  each (stand_in, rewriter.stand_in_list)
+    shim_run_passes(host, *stand_in, STAND_IN_PASSES);
+  for (uint32_t i = 0; i < plan->clones.count; i++)
+    finish(&rewriter, clones[i].function, ARENA_PASSES);
+  for (uint32_t i = 0; i < plan->owners.count; i++) {
+    const Owner *owner = &plan->owners.at[i];
+    finish(&rewriter, frames[i].with_buffers.function,
+           owner->slots.count ? SLOT_PASSES : ARENA_PASSES);
+    if (owner->is_checked)
+      finish(&rewriter, owner->function->value, STAND_IN_PASSES);
+  }
+  drop_unused_originals(analysis->module);
+}

@@ -1,0 +1,63 @@
+// Calls of the functions of runtime/runtime.h, and linking them in.
+#include "rewrite/rewriter.h"
+#include "runtime/embedded.h"
+
+#include <string.h>
+
+#define PREFIX "__unheap_"
+
+// A signature is the result, then the parameters: void, bool, pointer or size.
+static const struct {
+  const char *name, *signature;
+  bool is_inlined;
+} functions[] = {
+    [RUNTIME_OPEN] = {"open", "vps", true},
+    [RUNTIME_EMPTY] = {"empty", "p", true},
+    [RUNTIME_TAKE] = {"take", "pps", true},
+    [RUNTIME_TAKE_ALIGNED] = {"take_aligned", "ppss", false},
+    [RUNTIME_GIVE] = {"give", "bpp", true},
+    [RUNTIME_HOLDS] = {"holds", "bpp", true},
+    [RUNTIME_RESIZE] = {"resize", "ppps", false},
+    [RUNTIME_MOVE_OUT] = {"move_out", "vppps", false},
+    [RUNTIME_MAY_ENTER] = {"may_enter", "bs", true},
+    [RUNTIME_ENTER] = {"enter", "vps", true},
+    [RUNTIME_LEAVE] = {"leave", "vps", true},
+};
+
+static LLVMTypeRef type_for(const Rewriter *rewriter, char letter) {
+  return letter == 'p'   ? rewriter->pointer
+         : letter == 's' ? rewriter->size
+         : letter == 'b' ? rewriter->flag
+                         : LLVMVoidTypeInContext(rewriter->context);
+}
+
+LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRef *arguments) {
+  const char *signature = functions[which].signature;
+  unsigned count = (unsigned)strlen(signature) - 1;
+  LLVMTypeRef *parameters = pool_array(rewriter->pool, LLVMTypeRef, count);
+  for (unsigned i = 0; i < count; i++)
+    parameters[i] = type_for(rewriter, signature[i + 1]);
+  LLVMTypeRef type = LLVMFunctionType(type_for(rewriter, signature[0]), parameters, count, false);
+  const char *symbol = pool_printf(rewriter->pool, PREFIX "%s", functions[which].name);
+  LLVMValueRef call = build_call(rewriter, external_function(rewriter, symbol, type), arguments);
+  if (functions[which].is_inlined)
+    push(rewriter->pool, rewriter->runtime_calls, call);
+  return call;
+}
+
+void link_runtime(Rewriter *rewriter, LLVMValueRef like) {
+  if (!rewriter->runtime_calls.count)
+    return;
+  Bitcode runtime = embedded_runtime(rewriter->module);
+  Values linked = ir_link(rewriter->pool, rewriter->module, runtime.start, runtime.bytes);
+  each (function, linked) {
+    // Under another name, so that a later run does not find it after the optimizer has changed it.
+    const char *name = ir_name(*function) + (ir_is_local(*function) ? 0 : strlen(PREFIX));
+    ir_set_name(*function, pool_printf(rewriter->pool, "unheap.%s", name));
+    LLVMSetLinkage(*function, LLVMInternalLinkage);
+    LLVMSetVisibility(*function, LLVMDefaultVisibility);
+    adopt_conventions(*function, like);
+  }
+  each (call, rewriter->runtime_calls)
+    shim_inline_call(*call);
+}

@@ -1,0 +1,63 @@
+#include "support/flow.h"
+
+#include "support/scc.h"
+
+static uint32_t index_of(const Flow *flow, LLVMBasicBlockRef block) {
+  return (uint32_t)map_get(&flow->indices, key_of(block), 0).number;
+}
+
+BlockFlow flow_at(const Flow *flow, LLVMBasicBlockRef block) {
+  return flow->blocks[index_of(flow, block)];
+}
+
+// A block that leads to a cycle is not cold even so: that may be a server's main loop.
+static void find_cold_blocks(Pool *pool, Flow *flow, Components components,
+                             const Indices *successors, const LLVMOpcode *exits, uint32_t count) {
+  bool *returns = pool_array(pool, bool, count);
+  bool *loops = pool_array(pool, bool, count);
+  each (component, components) {
+    bool can_return = false, can_loop = component->is_cycle;
+    each (block, component->members) {
+      can_return |= exits[*block] == LLVMRet;
+      each (next, successors[*block]) {
+        can_return |= returns[*next];
+        can_loop |= loops[*next];
+      }
+    }
+    each (block, component->members) {
+      returns[*block] = can_return;
+      loops[*block] = can_loop;
+    }
+  }
+  for (uint32_t block = 0; block < count; block++)
+    flow->blocks[block].is_cold = returns[0] && !returns[block] && !loops[block];
+}
+
+Flow flow_of(Pool *pool, LLVMValueRef function) {
+  Flow flow = {0};
+  uint32_t count = 0;
+  each_block (block, function)
+    map_at(pool, &flow.indices, key_of(block), 0)->number = count++;
+
+  Indices *successors = pool_array(pool, Indices, count);
+  LLVMOpcode *exits = pool_array(pool, LLVMOpcode, count);
+  uint32_t index = 0;
+  each_block (block, function) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    exits[index] = LLVMGetInstructionOpcode(terminator);
+    for (unsigned i = 0, edges = LLVMGetNumSuccessors(terminator); i < edges; i++)
+      push(pool, successors[index], index_of(&flow, LLVMGetSuccessor(terminator, i)));
+    index++;
+  }
+
+  uint32_t entry = 0, cycles = 0;
+  Components components = find_components(pool, successors, count, (Indices){&entry, 1, 1});
+  flow.blocks = pool_array(pool, BlockFlow, count);
+  each (component, components) {
+    cycles += component->is_cycle;
+    each (block, component->members)
+      flow.blocks[*block].cycle = component->is_cycle ? cycles : 0;
+  }
+  find_cold_blocks(pool, &flow, components, successors, exits, count);
+  return flow;
+}
