@@ -192,8 +192,11 @@ static Indices order_by_reference(References *references, uint32_t function_coun
     if (!LLVMIsAFunction(references->values.at[i]))
       add_references(references, i, references->values.at[i]);
   Indices roots = {0}, order = {0};
-  for (uint32_t i = 0; i < function_count; i++)
-    push(references->pool, roots, i);
+  // Hooks come first, since nothing leads to them from the functions that call them.
+  for (int hooks_only = 1; hooks_only >= 0; hooks_only--)
+    for (uint32_t i = 0; i < function_count; i++)
+      if (!hooks_only || shim_is_address_taken(references->values.at[i]))
+        push(references->pool, roots, i);
   Components components =
       find_components(references->pool, references->edges.at, references->values.count, roots);
   each (component, components)

@@ -40,32 +40,28 @@ static void build_after_allocas(const Rewriter *rewriter, LLVMValueRef function)
   build_before(rewriter, instruction);
 }
 
-static void mark_lifetime(const Rewriter *rewriter, const char *marker, LLVMValueRef buffer) {
+// Each round of a loop may give the slot another type. The lifetime is never ended: the optimizer
+// may move a comparison of two addresses past that, and by then the slots could share one.
+static void start_lifetime(const Rewriter *rewriter, LLVMValueRef buffer) {
   LLVMValueRef arguments[] = {LLVMConstAllOnes(LLVMInt64TypeInContext(rewriter->context)), buffer};
-  build_call(rewriter, ir_intrinsic(rewriter->module, marker, rewriter->pointer),
+  build_call(rewriter, ir_intrinsic(rewriter->module, "llvm.lifetime.start", rewriter->pointer),
              arguments + (LLVM_VERSION_MAJOR >= 22));
 }
 
-static void rewrite_release(Rewriter *rewriter, const Owner *owner, const Release *release,
-                            Body *body, LLVMValueRef *buffers) {
+static void rewrite_release(Rewriter *rewriter, const Release *release, Body *body,
+                            LLVMValueRef *buffers) {
   LLVMValueRef call = current_call(body, release->call);
-  LLVMValueRef block = LLVMGetOperand(call, (unsigned)release->model->allocator.pointer);
-  LLVMValueRef is_slot = NULL;
-  build_before(rewriter, call);
-  each (slot, release->slots) {
-    if (block == current_call(body, owner->slots.at[*slot].call))
-      mark_lifetime(rewriter, "llvm.lifetime.end", buffers[*slot]);
-    if (release->is_needless)
-      continue;
-    LLVMValueRef is_this = LLVMBuildICmp(rewriter->builder, LLVMIntEQ, block, buffers[*slot], "");
-    is_slot = is_slot ? LLVMBuildOr(rewriter->builder, is_slot, is_this, "") : is_this;
-  }
-  if (!is_slot && !LLVMGetFirstUse(call)) {
+  if (release->is_needless && !LLVMGetFirstUse(call)) {
     shim_erase_call(call);
     return;
   }
-  if (!is_slot)
-    is_slot = LLVMConstAllOnes(rewriter->flag);
+  LLVMValueRef block = LLVMGetOperand(call, (unsigned)release->model->allocator.pointer);
+  LLVMValueRef is_slot = LLVMConstNull(rewriter->flag);
+  build_before(rewriter, call);
+  each (slot, release->slots)
+    is_slot = LLVMBuildOr(rewriter->builder,
+                          LLVMBuildICmp(rewriter->builder, LLVMIntEQ, block, buffers[*slot], ""),
+                          is_slot, "");
   LLVMValueRef stand_in =
       skipping_stand_in(rewriter, ir_callee(call), release->model, body->function);
   ir_set_mark(shim_redirect_call(call, stand_in, &is_slot, 1), HOT_MARK, "");
@@ -74,7 +70,7 @@ static void rewrite_release(Rewriter *rewriter, const Owner *owner, const Releas
 static void rewrite_slot(Rewriter *rewriter, const Slot *slot, Body *body, LLVMValueRef buffer) {
   LLVMValueRef call = current_call(body, slot->call);
   build_before(rewriter, call);
-  mark_lifetime(rewriter, "llvm.lifetime.start", buffer);
+  start_lifetime(rewriter, buffer);
   LLVMValueRef extra[] = {buffer, size_constant(rewriter, slot->bytes),
                           size_constant(rewriter, slot->alignment)};
   LLVMValueRef stand_in = slot_stand_in(rewriter, ir_callee(call), slot->model, body->function);
@@ -180,7 +176,7 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
     apply_redirects(rewriter, body, owner->variant, clones, arena);
   }
   each (release, owner->releases)
-    rewrite_release(rewriter, owner, release, body, buffers);
+    rewrite_release(rewriter, release, body, buffers);
   for (uint32_t i = 0; i < owner->slots.count; i++)
     rewrite_slot(rewriter, &owner->slots.at[i], body, buffers[i]);
   clear_tail_marks(function);
