@@ -62,7 +62,7 @@ static void append(Graph *graph, const Op *op) {
 }
 
 static MapValue *entry_for(Graph *graph, const Op *op) {
-  return map_at_bytes(graph->pool, &graph->known_ops, op, offsetof(Op, tag));
+  return map_at_bytes(graph->pool, &graph->known_ops, op, offsetof(Op, place));
 }
 
 static bool is_useless(const Op *op) {

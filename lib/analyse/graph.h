@@ -59,6 +59,7 @@ typedef struct {
   uint32_t copies; // how often it was copied to get here
   Set values;
   Place place;
+  LLVMMetadataRef tag;
 } Cell;
 
 // Bytes that were copied from open memory, whatever they may turn out to be.
@@ -76,7 +77,7 @@ typedef struct {
   Span span;
   Access access;
   NodeId input;
-  const void *tag;
+  LLVMMetadataRef tag;
   const Reason *reason;
 } Probe;
 
@@ -122,14 +123,14 @@ typedef enum {
 } OpKind;
 
 typedef struct {
-  // Constraints that agree up to `tag` are the same.
+  // Constraints that agree up to `place` are the same.
   OpKind kind;
   Access access;
   int32_t size;
   Ref to, from;
-  uint32_t is_direct; // an OP_FREE that is a plain call of free in this unit
+  uint32_t is_direct;  // an OP_FREE that is a plain call of free in this unit
+  LLVMMetadataRef tag; // the TBAA tag of an ACCESS_POINTER
 
-  const void *tag; // a load's TBAA tag
   Place place;
   // For OP_READ, OP_ESCAPE and OP_PIN: a kind and a subject, or a callee's whole reason.
   ReasonKind why;
@@ -176,7 +177,7 @@ typedef struct {
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
   unsigned tbaa_kind, stride_kind;
-  Map accesses, tables, buffers, intrinsics;
+  Map accesses, tag_pairs, tables, buffers, intrinsics;
 } Context;
 
 typedef struct {
@@ -210,6 +211,19 @@ static inline Ref ref_moved(Ref ref, Position move) {
 }
 
 static inline Ref ref_plus(Ref ref, Range offset) { return ref_moved(ref, position_at(offset)); }
+
+// Whether two accesses are of one kind. At a known offset they are even if they name different
+// fields; what stands for both then names none.
+static inline bool tags_agree(LLVMMetadataRef a, LLVMMetadataRef b, Span wider) {
+  return a == b || !is_lost(wider);
+}
+
+static inline bool merge_tag(LLVMMetadataRef *known, LLVMMetadataRef tag) {
+  bool changes = *known && *known != tag;
+  if (changes)
+    *known = NULL;
+  return changes;
+}
 
 // graph.c: building
 
@@ -245,6 +259,8 @@ void settle_nodes(Graph *graph);
 void store_cell(Graph *graph, NodeId id, Cell cell, Position move);
 Change add_mirror(Pool *pool, Node *node, Mirror mirror);
 void store_mirror(Graph *graph, NodeId id, Mirror mirror);
+// Makes `known` stand for `probe` too, if one of them covers the other.
+bool absorb_probe(Probe *known, const Probe *probe);
 NodeId load_input(Graph *graph, NodeId id, Probe probe);
 void read_open(Graph *graph, NodeId id, Probe probe);
 // The reason for what is stored in the escaped node `holder`.

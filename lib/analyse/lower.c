@@ -152,11 +152,14 @@ static bool is_only_compared(LLVMValueRef value) {
 
 static Op access_op(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef value, OpKind kind) {
   LLVMTypeRef type = LLVMTypeOf(value);
-  return (Op){.kind = kind,
-              .access = access_of(lowering->context, instruction, type),
-              .size = size_of(lowering->context, type),
-              .place = {instruction, instruction},
-              .why = WHY_BYTES};
+  Op op = {.kind = kind,
+           .access = access_of(lowering->context, instruction, type),
+           .size = size_of(lowering->context, type),
+           .place = {instruction, instruction},
+           .why = WHY_BYTES};
+  if (op.access == ACCESS_POINTER)
+    op.tag = shim_attachment(instruction, lowering->context->tbaa_kind);
+  return op;
 }
 
 // Memory of a number's type never holds a tracked address, and a narrow value holds only part of
@@ -168,7 +171,7 @@ static bool moves_addresses(const Lowering *lowering, const Op *op, LLVMValueRef
 static Ref load_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef like) {
   Op op = access_op(lowering, instruction, like, OP_LOAD);
   op.from = ref_of(lowering, ir_accessed_pointer(instruction), 0);
-  op.tag = shim_attachment(instruction, lowering->context->tbaa_kind);
+
   if (is_only_compared(instruction))
     return ref_to(NOTHING_VAR);
   if (moves_addresses(lowering, &op, like) && lane_count(like) == 1)

@@ -94,9 +94,10 @@ void settle_nodes(Graph *graph) {
 
 static bool same_span(Span a, Span b) { return memcmp(&a, &b, sizeof a) == 0; }
 
-static Cell *find_cell(const Node *node, Span span, Access access) {
+static Cell *find_cell(const Node *node, const Cell *like) {
   each (cell, node->cells)
-    if (cell->access == access && same_span(cell->span, span))
+    if (cell->access == like->access && same_span(cell->span, like->span) &&
+        tags_agree(cell->tag, like->tag, cell->span))
       return cell;
   return NULL;
 }
@@ -104,7 +105,7 @@ static Cell *find_cell(const Node *node, Span span, Access access) {
 // Most stores are of numbers, and most of those land where another one has already been.
 static bool is_known_wild(const Node *node, const Cell *stored) {
   each (cell, node->cells)
-    if (cell->values.wild && cell->access == stored->access &&
+    if (cell->values.wild && cell->access == stored->access && cell->tag == stored->tag &&
         span_covers(cell->span, stored->span))
       return true;
   return false;
@@ -117,17 +118,20 @@ void store_cell(Graph *graph, NodeId id, Cell cell, Position move) {
   if (!values.targets.count &&
       (!values.wild || cell.access == ACCESS_TIE || is_known_wild(node, &cell)))
     return;
-  Cell *known = find_cell(node, cell.span, cell.access);
+  Cell *known = find_cell(node, &cell);
   if (!known && node->cells.count >= MOST_CELLS) {
     cell.span = span_everything();
-    known = find_cell(node, cell.span, cell.access);
+    cell.tag = NULL;
+    known = find_cell(node, &cell);
   }
   if (!known) {
     cell.values = (Set){0};
     push(graph->pool, node->cells, cell);
     known = &node->cells.at[node->cells.count - 1];
   }
-  if (!set_merge(graph, &known->values, NOTHING_VAR, &values, move) || cell.access == ACCESS_TIE)
+  bool changed = set_merge(graph, &known->values, NOTHING_VAR, &values, move);
+  changed |= merge_tag(&known->tag, cell.tag);
+  if (!changed || cell.access == ACCESS_TIE)
     return;
   if (node->is_open)
     open_set(graph, &known->values);
@@ -194,24 +198,30 @@ static NodeId input_for(Graph *graph, NodeId base_id, const Probe *probe) {
 }
 
 static void limit_probe(const Node *node, Probe *probe) {
-  if (node->probes.count >= MOST_PROBES)
-    probe->span = span_everything();
+  if (node->probes.count < MOST_PROBES)
+    return;
+  probe->span = span_everything();
+  probe->tag = NULL;
+}
+
+bool absorb_probe(Probe *known, const Probe *probe) {
+  if (known->access != probe->access)
+    return false;
+  Span wider = span_covers(known->span, probe->span) ? known->span : probe->span;
+  if (!span_covers(wider, known->span) || !tags_agree(known->tag, probe->tag, wider))
+    return false;
+  known->span = wider;
+  merge_tag(&known->tag, probe->tag);
+  return true;
 }
 
 NodeId load_input(Graph *graph, NodeId id, Probe probe) {
   Node *node = node_at(graph, id);
   graph->work += node->probes.count / 4;
   limit_probe(node, &probe);
-  each (known, node->probes) {
-    if (!known->input || known->access != probe.access)
-      continue;
-    if (span_covers(known->span, probe.span))
+  each (known, node->probes)
+    if (known->input && absorb_probe(known, &probe))
       return known->input;
-    if (span_covers(probe.span, known->span)) {
-      known->span = probe.span;
-      return known->input;
-    }
-  }
   probe.input = input_for(graph, id, &probe);
   push(graph->pool, node->probes, probe);
   return probe.input;
@@ -224,7 +234,7 @@ void read_open(Graph *graph, NodeId id, Probe probe) {
   graph->work += node->probes.count / 4;
   limit_probe(node, &probe);
   each (known, node->probes)
-    if (!known->input && known->access == probe.access && span_covers(known->span, probe.span))
+    if (!known->input && absorb_probe(known, &probe))
       return;
   push(graph->pool, node->probes, probe);
 }

@@ -44,6 +44,8 @@ typedef struct {
   int32_t size;
 } Overlap;
 
+// Whether nothing is known of how the span lines up with fields.
+static inline bool is_lost(Span span) { return span.at.stride == 1; }
 bool spans_overlap(Span a, Span b);
 bool span_covers(Span outer, Span inner);
 Span span_everything(void);

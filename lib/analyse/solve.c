@@ -1,6 +1,7 @@
 // Applies the constraints until nothing changes.
 #include "analyse/calls.h"
 #include "analyse/globals.h"
+#include "shim/shim.h"
 
 // A cell that has been copied this often may be creeping around a cycle of copies.
 enum { MOST_COPIES = 6 };
@@ -28,9 +29,20 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
   return is_input(node) || range_clip(&region->span.at, 0, node->size - (node->size < FAR));
 }
 
-static bool can_see(Access load, Access cell) {
-  return cell != ACCESS_TIE && !(load == ACCESS_POINTER && cell == ACCESS_NUMBER) &&
-         !(load == ACCESS_NUMBER && cell == ACCESS_POINTER);
+// Programs do cast between structs that begin alike, and get away with it. So which field an access
+// names only counts where its offset is lost, as after `(char *)link - table->link_offset`.
+static bool can_see(Graph *graph, const Op *load, Span span, const Cell *cell) {
+  if (cell->access == ACCESS_TIE || !spans_overlap(cell->span, span))
+    return false;
+  if (load->access == ACCESS_NUMBER || cell->access == ACCESS_NUMBER)
+    return load->access != ACCESS_POINTER && cell->access != ACCESS_POINTER;
+  if (!load->tag || !cell->tag || load->tag == cell->tag || !(is_lost(span) || is_lost(cell->span)))
+    return true;
+  MapValue *known = map_at(graph->context->analysis->pool, &graph->context->tag_pairs,
+                           key_of(load->tag), key_of(cell->tag));
+  if (!known->number)
+    known->number = 1 + shim_tags_may_alias(load->tag, cell->tag);
+  return known->number > 1;
 }
 
 static const Reason *reason_for(Graph *graph, const Op *op) {
@@ -73,16 +85,24 @@ static void give_set(Graph *graph, Sink *sink, const Set *values) {
     escape_set(graph, values, sink_reason(graph, sink));
 }
 
+static LLVMMetadataRef tag_for(const Sink *sink, Access access) {
+  return access == ACCESS_POINTER ? sink->op->tag : NULL;
+}
+
 static void give_open(Graph *graph, Sink *sink, NodeId id, Span span, Access access) {
   if (node_at(graph, id)->escaped) {
     give_set(graph, sink, &(Set){.wild = id});
   } else if (sink->op->kind == OP_LOAD) {
-    Target input = {.node = load_input(
-                        graph, id, (Probe){.span = span, .access = access, .tag = sink->op->tag})};
+    Target input = {
+        .node = load_input(graph, id,
+                           (Probe){.span = span, .access = access, .tag = tag_for(sink, access)})};
     give_set(graph, sink, &(Set){.targets = {&input, 1, 1}});
   } else {
     read_open(graph, id,
-              (Probe){.span = span, .access = access, .reason = sink_reason(graph, sink)});
+              (Probe){.span = span,
+                      .access = access,
+                      .tag = tag_for(sink, access),
+                      .reason = sink_reason(graph, sink)});
   }
 }
 
@@ -98,6 +118,13 @@ static void give_mirrored(Graph *graph, Sink *sink, const Mirror *mirror, Span s
   }
 }
 
+static Span whole_entries(Span span) {
+  Range aligned = range_multiples(span.size);
+  if (span.at.stride == 1 && range_clip(&aligned, span.at.low, span.at.high))
+    span.at = aligned;
+  return span;
+}
+
 static void read_region(Graph *graph, Sink *sink, Region region) {
   const Node *node = node_at(graph, region.node);
   if (node->is_open || node->escaped) {
@@ -105,9 +132,12 @@ static void read_region(Graph *graph, Sink *sink, Region region) {
     return;
   }
   fill_table(graph, region.node);
+  // A table's entries are read whole, even through a pointer whose low bit was a flag.
+  if (node->kind == NODE_TABLE && region.span.size == (int32_t)graph->context->pointer_bytes)
+    region.span = whole_entries(region.span);
   graph->work += node->cells.count / 2 + node->mirrors.count;
   each (cell, node->cells)
-    if (can_see(sink->op->access, cell->access) && spans_overlap(cell->span, region.span))
+    if (can_see(graph, sink->op, region.span, cell))
       give_set(graph, sink, &cell->values);
   each (mirror, node->mirrors)
     give_mirrored(graph, sink, mirror, region.span);
@@ -147,8 +177,8 @@ static void apply_store(Graph *graph, const Op *op) {
   Region region;
   each (target, pointers->targets)
     if (is_writable(graph, target->node) && region_of(graph, *target, op->to.move, op, &region))
-      store_cell(graph, target->node, (Cell){region.span, op->access, 0, *values, op->place},
-                 op->from.move);
+      store_cell(graph, target->node,
+                 (Cell){region.span, op->access, 0, *values, op->place, op->tag}, op->from.move);
 }
 
 // Where the overlap of a copy's source with something in it lands.
@@ -200,7 +230,11 @@ static void copy_region(Graph *graph, const Op *op, Region to, Region from) {
          k--;) {
       Span span = landing(to, from, &overlaps[k], cell.copies);
       store_cell(graph, to.node,
-                 (Cell){span, ACCESS_BYTES, cell.copies + 1, cell.values, op->place},
+                 (Cell){.span = span,
+                        .access = ACCESS_BYTES,
+                        .copies = cell.copies + 1,
+                        .values = cell.values,
+                        .place = op->place},
                  (Position){0});
     }
   }
@@ -217,7 +251,12 @@ static void apply_copy(Graph *graph, const Op *op) {
   each (target, targets->targets) {
     if (!is_writable(graph, target->node) || !region_of(graph, *target, op->to.move, op, &to))
       continue;
-    store_cell(graph, to.node, (Cell){to.span, ACCESS_BYTES, 0, {.wild = wild}, op->place},
+    store_cell(graph, to.node,
+               (Cell){.span = to.span,
+                      .access = ACCESS_BYTES,
+                      .copies = 0,
+                      .values = {.wild = wild},
+                      .place = op->place},
                (Position){0});
     each (source, sources->targets)
       if (!node_at(graph, source->node)->escaped &&

@@ -60,6 +60,7 @@ static void gather_cell(Draft *draft, NodeId class, Cell cell) {
   Set values = {0};
   merge_set(draft, &values, &cell.values, (Position){0});
   cell.span = coarsen(draft, cell.span);
+  cell.tag = draft->level == MERGE_FIELDS ? NULL : cell.tag;
   cell.values = values;
   bool is_number = !values.targets.count;
   if (is_number && (!values.wild || cell.access == ACCESS_TIE))
@@ -67,9 +68,12 @@ static void gather_cell(Draft *draft, NodeId class, Cell cell) {
   each (known, merged->cells) {
     if (known->access != cell.access)
       continue;
-    if (is_number && !known->values.targets.count && absorb(&known->span, cell.span))
+    if (is_number && !known->values.targets.count && known->tag == cell.tag &&
+        absorb(&known->span, cell.span))
       return;
-    if (memcmp(&known->span, &cell.span, sizeof cell.span) == 0) {
+    if (memcmp(&known->span, &cell.span, sizeof cell.span) == 0 &&
+        tags_agree(known->tag, cell.tag, cell.span)) {
+      merge_tag(&known->tag, cell.tag);
       merge_set(draft, &known->values, &values, (Position){0});
       return;
     }
@@ -80,9 +84,11 @@ static void gather_cell(Draft *draft, NodeId class, Cell cell) {
 
 static void gather_probe(Draft *draft, Node *merged, Probe probe) {
   probe.span = coarsen(draft, probe.span);
+  probe.tag = draft->level == MERGE_FIELDS ? NULL : probe.tag;
   if (probe.input && node_at(draft->graph, probe.input)->escaped)
     probe = (Probe){.span = probe.span,
                     .access = probe.access,
+                    .tag = probe.tag,
                     .reason = node_at(draft->graph, probe.input)->escaped};
   if (probe.input)
     probe.input = draft->merging.nodes[probe.input];
@@ -90,7 +96,7 @@ static void gather_probe(Draft *draft, Node *merged, Probe probe) {
   bool is_bytes = !probe.input && (probe.access == ACCESS_NUMBER || probe.access == ACCESS_BYTES);
   each (known, merged->probes)
     if (known->access == probe.access && known->input == probe.input &&
-        (is_bytes ? absorb(&known->span, probe.span) : span_covers(known->span, probe.span)))
+        (is_bytes ? absorb(&known->span, probe.span) : absorb_probe(known, &probe)))
       return;
   push(draft->graph->pool, merged->probes, probe);
   draft->facts++;
@@ -222,6 +228,7 @@ static void emit_effects(Draft *draft, NodeId class) {
                      .size = cell->span.size,
                      .to = ref_plus(self, cell->span.at),
                      .from = set_ref(draft, cell->values),
+                     .tag = cell->tag,
                      .place = cell->place});
   each (mirror, merged->mirrors)
     emit(draft,

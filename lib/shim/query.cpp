@@ -1,4 +1,6 @@
 // Questions about the IR, and messages to the host.
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ConstantRange.h>
@@ -107,6 +109,22 @@ uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_paddi
 
 unsigned shim_alloca_address_space(LLVMModuleRef module) {
   return unwrap(module)->getDataLayout().getAllocaAddrSpace();
+}
+
+bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other) {
+  MemoryLocation first, second;
+  first.AATags.TBAA = unwrap<MDNode>(tbaa_tag);
+  second.AATags.TBAA = unwrap<MDNode>(other);
+  TargetLibraryInfoImpl no_library{Triple()};
+  TargetLibraryInfo library(no_library);
+  AAResults results(library);
+  SimpleAAQueryInfo query(results);
+#if LLVM_VERSION_MAJOR >= 20
+  TypeBasedAAResult types(/*UsingTypeSanitizer=*/false);
+#else
+  TypeBasedAAResult types;
+#endif
+  return types.alias(first, second, query, nullptr) != AliasResult::NoAlias;
 }
 
 bool shim_gep_is_unsigned(LLVMValueRef gep) {

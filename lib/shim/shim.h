@@ -35,6 +35,7 @@ void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *lo
 // The bytes that a value takes in an array, or when stored; UINT64_MAX if that is not a constant.
 uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_padding);
 unsigned shim_alloca_address_space(LLVMModuleRef module);
+bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other);
 // Whether a getelementptr carries `nuw`.
 bool shim_gep_is_unsigned(LLVMValueRef gep);
 // Operand `index` of a metadata node, or NULL past its end; and that operand as a number or text.
