@@ -174,7 +174,7 @@ void report_allocation(Source *source, Map *sent, const Verdict *verdict) {
   }
   Message message = escape(source, verdict, &site);
   message_send(&message, sent, verdict->function, REMARK_MISSED,
-               reason_name(reason_cause(verdict->reason)->kind), site.location);
+               reason_name(cause_of(verdict->reason).kind), site.location);
   report_variable(source, sent, verdict, &site);
 }
 

@@ -7,9 +7,14 @@
 
 typedef struct {
   Message *message;
-  Map entered;   // the inlined calls that the path is known to be inside
+  Map entered;   // the calls, and inlined calls, that the path is known to be inside
   Location last; // the latest place in the user's code
 } Flow;
+
+// In a program that has debug info, code without any comes from a library too.
+static bool is_in_library(const Flow *flow, Location location) {
+  return flow->last && !is_users(flow->message->source, location);
+}
 
 static void say_from(Flow *flow, const char *expression, const char *label, Location location) {
   Message *message = flow->message;
@@ -23,10 +28,10 @@ static void say_from(Flow *flow, const char *expression, const char *label, Loca
   }
 }
 
-// The inliner erased these calls, but the reader still sees them in the source. Returns the
-// locations inside them, innermost first.
 typedef Vec(Location) Locations;
 
+// The inliner erased these calls, but the reader still sees them in the source. Returns the
+// locations inside them, innermost first.
 static Locations enter_inlined_calls(Flow *flow, Location location) {
   Source *source = flow->message->source;
   Locations inside = {0};
@@ -49,14 +54,22 @@ static void say_origin(Flow *flow, const FlowStart *start) {
   for (uint32_t i = start->calls.count; i-- > 0;) {
     LLVMValueRef call = start->calls.at[i];
     Location location = location_of(call);
+    map_at(source->pool, &flow->entered, key_of(call), 0)->number = true;
     if (i + 1 == start->calls.count)
       say_from(flow, start->expression, "spill", start->location);
-    else if (!location || is_users(source, location))
+    else if (!is_in_library(flow, location))
       say_from(flow, spell_instruction(source, call), "allocating call", location);
     Locations inlined = enter_inlined_calls(flow, location);
     each (inside, inlined)
       say_inlined_call(flow, *inside, "allocating call");
   }
+}
+
+static const char *somewhere_in(Source *source, LLVMValueRef instruction) {
+  Subprogram subprogram = subprogram_at(location_of(instruction));
+  return pool_printf(source->pool, "... in %s",
+                     subprogram ? subprogram_name(source, subprogram)
+                                : function_name(source, ir_function_of(instruction)));
 }
 
 static void say_step(Flow *flow, const FlowStart *start, const Reason *step) {
@@ -66,18 +79,22 @@ static void say_step(Flow *flow, const FlowStart *start, const Reason *step) {
     say_from(flow, start->expression, label, start->location);
     return;
   }
+  if (step->kind == STEP_PASSED && step->then &&
+      map_get(&flow->entered, key_of(step->at), 0).number)
+    return;
   Location location = location_of(step->at);
   Locations inlined = enter_inlined_calls(flow, location);
   while (inlined.count)
     say_inlined_call(flow, pop(inlined), reason_label(STEP_PASSED));
   // Of a library's steps, only the cause is of use to its user.
-  bool in_library = location && !is_users(source, location);
-  if (!in_library || !step->then)
-    say_from(flow, spell_instruction(source, step->at), label, in_library ? flow->last : location);
+  if (!is_in_library(flow, location))
+    say_from(flow, spell_instruction(source, step->at), label, location);
+  else if (!step->then)
+    say_from(flow, somewhere_in(source, step->at), label, flow->last);
 }
 
 static const char *destination_of(Source *source, const Reason *step) {
-  if (step->kind == WHY_RETURNED)
+  if (!step->then && cause_of(step).kind == WHY_RETURNED)
     return "~r0";
   if (step->kind == WHY_IN_PARAMETER && step->subject)
     return argument_name(source, step->subject);
@@ -88,9 +105,8 @@ static const char *destination_of(Source *source, const Reason *step) {
 }
 
 // An edge ends where the path goes on with another object, or ends itself.
-static bool ends_edge(Source *source, const Reason *step) {
-  Location location = location_of(step->at);
-  return !step->then || (step->kind != STEP_PASSED && (!location || is_users(source, location)));
+static bool ends_edge(const Flow *flow, const Reason *step) {
+  return !step->then || (step->kind != STEP_PASSED && !is_in_library(flow, location_of(step->at)));
 }
 
 void say_flow(Message *message, const FlowStart *start, const Reason *path) {
@@ -98,7 +114,7 @@ void say_flow(Message *message, const FlowStart *start, const Reason *path) {
   const char *from = start->name;
   for (const Reason *step = path; step;) {
     const Reason *last = step;
-    while (!ends_edge(message->source, last))
+    while (!ends_edge(&flow, last))
       last = last->then;
     const char *to = destination_of(message->source, last);
     say(message, "\n  flow: ");

@@ -25,7 +25,7 @@ static MapValue *object_at(Pool *pool, Map *objects, const Verdict *verdict, LLV
 // Debug and sanitized builds of code that makes the promise must still work.
 static bool is_excused(const Verdict *verdict) {
   ReasonKind kind = reason_cause(verdict->reason)->kind;
-  return kind == WHY_OPTNONE || kind == WHY_SANITIZED;
+  return kind == WHY_OPTNONE || kind == WHY_SANITIZED || ir_has(verdict->function, "optnone");
 }
 
 void report_violations(Pool *pool, LLVMModuleRef module, const Verdicts *verdicts,

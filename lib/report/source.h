@@ -8,7 +8,7 @@
 
 typedef LLVMMetadataRef Location;   // a DILocation, or NULL where there is none
 typedef LLVMMetadataRef Subprogram; // a DISubprogram, likewise
-typedef LLVMMetadataRef Variable;   // a DILocalVariable, likewise
+typedef LLVMMetadataRef Variable;   // a DIVariable, likewise
 
 // Everything past `options` is a cache, and starts zeroed.
 typedef struct {
@@ -48,7 +48,7 @@ const char *subprogram_name(Source *source, Subprogram subprogram);
 
 // The variable of `within` that holds a value or, if `within` is NULL, any that does.
 Variable variable_holding(Source *source, LLVMValueRef value, Subprogram within);
-// The variable that lives at this alloca.
+// The variable that lives at this alloca or global.
 Variable variable_at(Source *source, LLVMValueRef address);
 // The parameter that an argument is, or is a part of, whatever became of the signature.
 Variable variable_of_argument(Source *source, LLVMValueRef argument);
@@ -56,6 +56,8 @@ Variable variable_of_argument(Source *source, LLVMValueRef argument);
 bool variable_has_value(Source *source, LLVMValueRef function, Variable variable);
 // The name of an argument: from the debug info, else from the IR, else "#1", "#2", ...
 const char *argument_name(Source *source, LLVMValueRef argument);
+// Whether this is the hidden parameter through which a function returns a structure.
+bool is_result_address(LLVMValueRef value);
 const char *variable_name(Variable variable);
 bool variable_is_pointer(Variable variable);
 // The member at `offset` in what the variable points to or, if it is no pointer, in itself.

@@ -31,15 +31,19 @@ static const char *spell_memory(Scope scope, LLVMValueRef pointer, int depth) {
   Source *source = scope.source;
   int64_t offset;
   LLVMValueRef base = shim_strip_offset(source->module, pointer, &offset);
-  if (LLVMIsAGlobalVariable(base))
-    return symbol_name(source, ir_name(base));
-  Variable local = variable_at(source, base);
-  Variable variable = local ? local : variable_holding(source, base, scope.within);
-  const char *member = variable ? member_name(variable, offset) : NULL;
-  if (local && (!member || variable_is_pointer(local)))
-    return variable_name(local);
+  Variable object = variable_at(source, base);
+  if (object || LLVMIsAGlobalVariable(base)) {
+    const char *name =
+        LLVMIsAGlobalVariable(base) ? symbol_name(source, ir_name(base)) : variable_name(object);
+    const char *member = variable_is_pointer(object) ? NULL : member_name(object, offset);
+    return member ? pool_printf(source->pool, "%s.%s", name, member) : name;
+  }
+  Variable variable = variable_holding(source, base, scope.within);
+  if (!variable && LLVMIsALoadInst(base))
+    variable = variable_at(source, LLVMGetOperand(base, 0));
+  const char *member = variable_is_pointer(variable) ? member_name(variable, offset) : NULL;
   if (member)
-    return pool_printf(source->pool, "%s%s%s", variable_name(variable), local ? "." : "->", member);
+    return pool_printf(source->pool, "%s->%s", variable_name(variable), member);
 
   bool indexed = ir_opcode(base) == LLVMGetElementPtr && !variable;
   const char *text = spell(scope, indexed ? LLVMGetOperand(base, 0) : base, depth + 1);
@@ -56,6 +60,8 @@ static const char *spell_call(Scope scope, LLVMValueRef call, int depth) {
     return "asm(...)";
   const char *name = callee ? function_name(scope.source, callee)
                             : or_dots(spell(scope, LLVMGetCalledValue(call), depth + 1));
+  if (*name == '*')
+    name = pool_printf(pool, "(%s)", name);
   if (callee && LLVMGetIntrinsicID(callee)) {
     name += strlen("llvm.");
     return pool_printf(pool, "%.*s(...)", (int)strcspn(name, "."), name);
@@ -134,7 +140,7 @@ static const char *spell(Scope scope, LLVMValueRef value, int depth) {
   Variable variable = variable_holding(source, value, scope.within);
   if (variable)
     return variable_name(variable);
-  if ((variable = variable_at(source, value)))
+  if (!LLVMIsAGlobalVariable(value) && (variable = variable_at(source, value)))
     return pool_printf(source->pool, "&%s", variable_name(variable));
   if (LLVMIsAArgument(value) && *ir_name(value))
     return ir_name(value);

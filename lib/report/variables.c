@@ -31,10 +31,14 @@ static void note(Source *source, LLVMValueRef value, uint64_t role, Variable var
     entry->pointer = variable;
 }
 
-static void note_value(Source *source, LLVMValueRef value, const DebugRecord *record) {
+static void note_argument(Source *source, LLVMValueRef value, const DebugRecord *record) {
   if (LLVMIsAArgument(value) && shim_is_parameter_variable(record->variable) &&
       !LLVMDILocationGetInlinedAt(record->location))
     note(source, value, AS_PARAMETER, record->variable);
+}
+
+static void note_value(Source *source, LLVMValueRef value, const DebugRecord *record) {
+  note_argument(source, value, record);
   if (record->is_whole && !LLVMIsAConstant(value)) {
     note(source, value, ANY_NAME, record->variable);
     note(source, value, key_of(subprogram_at(record->location)), record->variable);
@@ -46,8 +50,7 @@ static void note_address(Source *source, const DebugRecord *record) {
   if (!record->is_whole || map_get(&source->variables, key_of(record->value), AS_ADDRESS).pointer)
     return;
   note(source, record->value, AS_ADDRESS, record->variable);
-  if (LLVMIsAArgument(record->value))
-    note(source, record->value, AS_PARAMETER, record->variable);
+  note_argument(source, record->value, record);
   each_use (use, record->value) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsALoadInst(user))
@@ -87,8 +90,22 @@ Variable variable_holding(Source *source, LLVMValueRef value, Subprogram within)
   return find(source, value, within ? key_of(within) : ANY_NAME);
 }
 
+static Variable global_variable(LLVMValueRef global) {
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+  Variable variable = NULL;
+  for (unsigned i = 0; i < count; i++) {
+    LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+    if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
+      variable = LLVMDIGlobalVariableExpressionGetVariable(node);
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  return variable;
+}
+
 Variable variable_at(Source *source, LLVMValueRef address) {
-  return find(source, address, AS_ADDRESS);
+  return LLVMIsAGlobalVariable(address) ? global_variable(address)
+                                        : find(source, address, AS_ADDRESS);
 }
 
 Variable variable_of_argument(Source *source, LLVMValueRef argument) {
@@ -111,10 +128,12 @@ const char *argument_name(Source *source, LLVMValueRef argument) {
     return variable_name(variable);
   if (*ir_name(argument))
     return ir_name(argument);
-  unsigned number = 1;
-  while ((argument = LLVMGetPreviousParam(argument)))
-    number++;
-  return pool_printf(source->pool, "#%u", number);
+  return pool_printf(source->pool, "#%u", ir_parameter_index(argument) + 1);
+}
+
+bool is_result_address(LLVMValueRef value) {
+  return LLVMIsAArgument(value) &&
+         ir_attribute(LLVMGetParamParent(value), ir_parameter_index(value) + 1, "sret");
 }
 
 static unsigned tag_of(LLVMMetadataRef type) { return type ? LLVMGetDINodeTag(type) : 0; }

@@ -62,7 +62,7 @@ static const Wording wordings[] = {
     [WHY_OWN_ALLOCATOR] = {"OwnAllocator", "own allocator", "the program defines its own $()",
                            "define it in a file of its own, built without -flto"},
     [WHY_TOO_LARGE] = {"TooLarge", "too large for stack", "too large for stack (over # bytes)",
-                       NULL},
+                       "shrink it, or raise -unheap-max-slot and -unheap-max-frame"},
     [WHY_FRAME_FULL] = {"FrameFull", "frame is full", "the frame is full (# bytes)",
                         "raise -unheap-max-frame"},
     [WHY_STACK_BOUND] = {"StackBound", "stack bound", "the stack cannot be checked on entry to $()",
@@ -91,6 +91,15 @@ static const Wording wordings[] = {
     [WHY_TOO_COMPLEX] = {"TooComplex", "too complex", "the analysis hit its work limit in $()",
                          "split the function"},
 };
+
+Reason cause_of(const Reason *path) {
+  Reason cause = *reason_cause(path);
+  if (cause.kind == WHY_IN_PARAMETER && is_result_address(cause.subject)) {
+    cause.kind = WHY_RETURNED;
+    cause.subject = LLVMGetParamParent(cause.subject);
+  }
+  return cause;
+}
 
 const char *reason_name(ReasonKind kind) { return wordings[kind].name; }
 
@@ -122,8 +131,8 @@ static void say_subject(Message *message, const Reason *cause, Location link) {
 
 void say_reason(Message *message, const Reason *path) {
   Source *source = message->source;
-  const Reason *cause = reason_cause(path);
-  const Wording *wording = &wordings[cause->kind];
+  Reason cause = cause_of(path);
+  const Wording *wording = &wordings[cause.kind];
   Location place = place_of(source, path);
   // The place is linked once: where it is written out, or else from the subject.
   Location subject_link = strchr(wording->words, '@') ? NULL : place;
@@ -137,9 +146,9 @@ void say_reason(Message *message, const Reason *path) {
     if (length) {
       say(message, pool_printf(source->pool, "%.*s", (int)length, words));
     } else if (*words == '$') {
-      say_subject(message, cause, subject_link);
+      say_subject(message, &cause, subject_link);
     } else if (*words == '#') {
-      say_keyed(message, "Limit", pool_printf(source->pool, "%" PRIu64, cause->number), NULL);
+      say_keyed(message, "Limit", pool_printf(source->pool, "%" PRIu64, cause.number), NULL);
     } else if (place) {
       say(message, " at ");
       say_keyed(message, "Place", line_text(source, place), place);

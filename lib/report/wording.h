@@ -5,6 +5,8 @@
 #include "analyse/reason.h"
 #include "report/message.h"
 
+// The end of a path. A store in the structure that a function returns counts as a return.
+Reason cause_of(const Reason *path);
 // The stable name of the remark for a cause, such as "StoredInGlobal".
 const char *reason_name(ReasonKind kind);
 // A step's label in a flow, such as "call parameter".

@@ -63,8 +63,10 @@ static void note_input(Arguments *arguments, const char *word) {
 static void note_word(Pool *pool, Arguments *arguments, const char *word, const char *value) {
   if (*word != '-' || !word[1])
     note_input(arguments, word);
-  else if (matches(word, "-@(E|M|MM|fsyntax-only|###)"))
+  else if (matches(word, "-@(E|M|MM|fsyntax-only)"))
     arguments->makes_no_code = arguments->stops_before_link = true;
+  else if (matches(word, "-###"))
+    arguments->makes_no_code = true;
   else if (matches(word, "-[cS]"))
     arguments->stops_before_link = true;
   else if (matches(word, "-f@(lto|lto=*|no-lto)"))
