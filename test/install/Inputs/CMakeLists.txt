@@ -1,0 +1,25 @@
+# A user's project: the same program without unheap, with it, and with it under LTO.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(UNHEAP_URL)
+  include(FetchContent)
+  FetchContent_Declare(unheap GIT_REPOSITORY ${UNHEAP_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(unheap)
+else()
+  find_package(unheap 0.1 REQUIRED)
+endif()
+
+add_library(counter OBJECT counter.c)
+foreach(program plain demoted limited whole)
+  add_executable(${program} main.c show.c)
+  target_compile_options(${program} PRIVATE -O2)
+  target_link_libraries(${program} PRIVATE counter)
+  target_link_options(${program} PRIVATE -O2 LINKER:--wrap=malloc)
+endforeach()
+target_link_libraries(plain PRIVATE unheap::header)
+set_target_properties(limited whole PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+
+unheap_enable(demoted REMARKS)
+unheap_enable(limited OPTIONS max-slot=8)
+unheap_enable(whole)

@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+void show(const char *text) { puts(text); }
