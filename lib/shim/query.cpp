@@ -118,7 +118,8 @@ bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other) {
   TargetLibraryInfoImpl no_library{Triple()};
   TargetLibraryInfo library(no_library);
   AAResults results(library);
-  SimpleAAQueryInfo query(results);
+  // SimpleAAQueryInfo's vtable would stop another version's host before it can be told why.
+  AAQueryInfo query(results, nullptr);
 #if LLVM_VERSION_MAJOR >= 20
   TypeBasedAAResult types(/*UsingTypeSanitizer=*/false);
 #else
