@@ -54,9 +54,13 @@ static bool is_freed_each_round(const Analysis *analysis, const Flow *flow, LLVM
   return true;
 }
 
-static bool is_alive_once(const Analysis *analysis, const Flow *flow, LLVMValueRef allocation) {
+static bool is_alive_once(const Analysis *analysis, const Flow *flow, const Slot *slot) {
+  LLVMValueRef allocation = slot->call;
   if (!flow_at(flow, LLVMGetInstructionParent(allocation)).cycle)
     return true;
+  // Such a call's result is a status, and the block cannot be followed by name.
+  if (slot->model->allocator.out != MODEL_NONE)
+    return false;
   Pool scratch = {0};
   bool is_freed = is_freed_each_round(analysis, flow, allocation, &scratch);
   pool_release(&scratch);
@@ -99,7 +103,7 @@ bool find_slot(const Analysis *analysis, const Options *options, const Function 
       ir_callee(slot->call) != block->callee->value ||
       ir_function_of(slot->call) != function->value || block->is_freed_elsewhere ||
       (block->freed_in && block->freed_in != function->value) ||
-      !is_alive_once(analysis, flow, slot->call))
+      !is_alive_once(analysis, flow, slot))
     return false;
   if (!constant_block_size(&slot->model->allocator, slot->call, &slot->bytes)) {
     slot->bytes = size_bound(analysis, slot, options->guarded_slot);
