@@ -4,14 +4,13 @@
 The remarks are the plugin's own, for a small program, repeated under other file names.
 """
 
-import argparse
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
+from measure import argument_parser, cpu_seconds, find_tools, print_table
+
 REMARKS = 100_000
-ROUNDS = 5
 FORMATS: dict[str, list[str]] = {"text": [], "JSON": ["--json"]}
 SOURCE = """
 #include <stdio.h>
@@ -44,26 +43,21 @@ def write_build(folder: Path, sample: list[str], files: int) -> int:
     )
 
 
-def seconds(command: list[str | Path]) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - start
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path, nargs="?", default=Path("build"))
-    unheap = parser.parse_args().build.resolve() / "bin/unheap"
-    if not unheap.exists():
-        parser.error(f"{unheap} is not built")
+    options = argument_parser(__doc__, rounds=5).parse_args()
+    unheap = find_tools(options).unheap
+    rows = []
     with tempfile.TemporaryDirectory() as scratch:
         sample = sample_remarks(unheap, Path(scratch))
         for files in (1, 1000):
             build = Path(scratch, f"build{files}")
             megabytes = write_build(build, sample, files) / 1e6
-            for name, flags in FORMATS.items():
-                best = min(seconds([unheap, "report", *flags, build]) for _ in range(ROUNDS))
-                print(f"{files:4} files, {megabytes:.0f} MB, {name}: {best:.2f} s")
+            best = [
+                min(cpu_seconds([unheap, "report", *flags, build]) for _ in range(options.rounds))
+                for flags in FORMATS.values()
+            ]
+            rows.append([f"{files:,}", f"{megabytes:.0f}", *(f"{time:.2f}" for time in best)])
+    print_table(f"CPU seconds to report {REMARKS:,} remarks", ["Files", "MB", *FORMATS], rows)
 
 
 if __name__ == "__main__":
