@@ -39,10 +39,10 @@ const size_t model_table_count = ${count};
 ]])
 target_sources(unheap PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tables.c)
 
-# Compiles sources with the matching clang, and embeds them as one module called NAME.bc. PORTABLE
-# holds more arguments for runtime/portable.cmake.
+# Compiles sources with the matching clang, and embeds them as one module called NAME.bc. PASSES
+# run once they are linked, and PORTABLE holds more arguments for runtime/portable.cmake.
 function(embed_bitcode name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;PORTABLE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;PASSES;PORTABLE")
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/runtime/portable.cmake)
   set(parts "")
   foreach(source IN LISTS arg_SOURCES)
@@ -57,6 +57,7 @@ function(embed_bitcode name)
   endforeach()
   add_custom_command(OUTPUT ${name}.bc
                      COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link -S ${parts} -o ${name}.ll
+                     COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt -S -passes=${arg_PASSES} ${name}.ll -o ${name}.ll
                      COMMAND ${CMAKE_COMMAND} -DFROM=${name}.ll -DTO=${name}.ll ${arg_PORTABLE}
                              -P ${script}
                      COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-as ${name}.ll -o ${name}.bc
@@ -68,7 +69,8 @@ endfunction()
 foreach(architecture x86_64 aarch64)
   embed_bitcode(runtime-${architecture} SOURCES runtime/arena.c runtime/stack.c
                 FLAGS --target=${architecture}-linux-gnu -std=c11 -nostdlibinc -fno-slp-vectorize
-                      -fno-semantic-interposition)
+                      -fno-semantic-interposition
+                PASSES "cgscc(inline),function(instcombine<no-verify-fixpoint>,simplifycfg)")
 endforeach()
 
 set(string_flags -std=c++17 -stdlib=libstdc++)
@@ -88,4 +90,4 @@ set_source_files_properties(runtime/embedded.c PROPERTIES
 # An alias cannot be available_externally, so each constructor gets a body of its own.
 embed_bitcode(strings SOURCES runtime/strings.cpp
               FLAGS ${string_flags} -fno-vectorize -fno-slp-vectorize -Xclang -mno-constructor-aliases
-              PORTABLE -DLIBRARY=${libstdcxx} -DNM=${LLVM_TOOLS_BINARY_DIR}/llvm-nm)
+              PASSES verify PORTABLE -DLIBRARY=${libstdcxx} -DNM=${LLVM_TOOLS_BINARY_DIR}/llvm-nm)

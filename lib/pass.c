@@ -39,7 +39,7 @@ static bool mark_fibers(const Analysis *analysis) {
   return true;
 }
 
-static bool run(Host *host, Analysis *analysis, const Options *options) {
+static bool run(Analysis *analysis, const Options *options) {
   Pool *pool = analysis->pool;
   LLVMModuleRef module = analysis->module;
   Annotations annotations = annotations_of(pool, module);
@@ -62,7 +62,7 @@ static bool run(Host *host, Analysis *analysis, const Options *options) {
     report_violations(pool, module, analysis->verdicts, annotations.no_heap);
   bool rewrites = plan.owners.count && !options->report_only;
   if (rewrites)
-    rewrite(host, analysis, &plan);
+    rewrite(analysis, &plan);
   return_bodies(module, borrowed);
   return rewrites || borrowed.count;
 }
@@ -73,6 +73,7 @@ bool unheap_run(Host *host, LLVMModuleRef module, const Options *options) {
   Analysis analysis = {
       .pool = &pool,
       .module = module,
+      .host = host,
       .models = models_load(&pool, module, options->model_files, options->model_file_count, &error),
       .largest_block =
           options->max_slot < options->max_frame ? options->max_slot : options->max_frame,
@@ -80,7 +81,7 @@ bool unheap_run(Host *host, LLVMModuleRef module, const Options *options) {
   bool changed = false;
   if (analysis.models) {
     changed = mark_fibers(&analysis);
-    changed |= run(host, &analysis, options);
+    changed |= run(&analysis, options);
   } else {
     shim_error(module, error);
   }

@@ -22,7 +22,7 @@ static void pin_ports(const Outlook *outlook) {
   for (NodeId id = 0; id < graph->nodes.count; id++) {
     Node *node = node_at(graph, id);
     if (outlook->outlives[id] && is_object(node) && !node->pinned)
-      node->pinned = reason;
+      node->pinned = outlook->outlives[id]->kind == WHY_MUSTTAIL ? outlook->outlives[id] : reason;
   }
   each (dispatch, outlook->deferred)
     if (!(*dispatch)->foreign)

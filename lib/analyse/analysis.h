@@ -11,6 +11,7 @@
 #define UNHEAP_ANALYSE_ANALYSIS_H
 
 #include "plan/verdict.h"
+#include "shim/shim.h"
 #include "support/map.h"
 #include "support/scc.h"
 
@@ -85,6 +86,7 @@ typedef struct {
   Pool *pool;
   LLVMModuleRef module;
   Models *models;
+  Host *host;
   Verdicts *verdicts;     // NULL if nobody wants them
   uint64_t largest_block; // a block of constant size above this stays on the heap
   bool is_dry_run;        // nothing will be rewritten, so `optnone` need not hide real reasons
@@ -106,9 +108,14 @@ static inline bool in_one_cycle(const Function *a, const Function *b) {
 
 // How many functions, from this index on, belong together: a cycle's members, or just one.
 uint32_t cycle_length(const Analysis *analysis, uint32_t first);
+// Whether a call of an intrinsic or a modelled function runs none of the program's code.
+bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee);
 bool is_known_convention(unsigned convention);
-// Whether a call of an allocator asks for a constant number of bytes, and if so how many.
-bool constant_block_size(const Allocator *allocator, LLVMValueRef call, uint64_t *bytes);
+// The fewest and the most bytes that a call of an allocator may ask for.
+typedef struct {
+  uint64_t least, most;
+} BlockSize;
+BlockSize block_size(const Analysis *analysis, const Allocator *allocator, LLVMValueRef call);
 // For a realloc that cannot be given NULL: an allocator of its family that needs only a size and an
 // alignment. NULL if the module has none.
 LLVMValueRef family_allocator(const Analysis *analysis, const Model *model);

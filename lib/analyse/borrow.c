@@ -2,6 +2,7 @@
 
 #include "runtime/embedded.h"
 #include "shim/shim.h"
+#include "support/link.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ Borrowed borrow_bodies(Pool *pool, LLVMModuleRef module) {
   Bitcode strings = embedded_strings(module);
   if (!strings.start || !declares_string_member(module))
     return borrowed;
-  Values linked = ir_link(pool, module, strings.start, strings.bytes);
+  Values linked = link_bodies(pool, module, strings.start, strings.bytes);
   each (function, linked)
     if (LLVMGetLinkage(*function) == LLVMAvailableExternallyLinkage)
       push(pool, borrowed, pool_printf(pool, "%s", ir_name(*function)));

@@ -30,6 +30,9 @@ static Map read_hints(const Context *context) {
         !shim_metadata_number(shim_node_operand(hint, 2), &buffer.size))
       continue;
     MapValue *first = map_at(pool, &buffers_of, key_of(shim_node_operand(hint, 0)), 0);
+    for (Buffer *other = first->pointer; other; other = other->next)
+      if (other->offset == buffer.offset)
+        other->size = buffer.size = 0;
     buffer.next = first->pointer;
     first->pointer = pool_copy(pool, &buffer, sizeof buffer);
   }

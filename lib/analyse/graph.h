@@ -165,6 +165,12 @@ typedef struct Dispatch {
   NodeId returned[LANES];      // the inputs that stand for a deferred call's result
 } Dispatch;
 
+// A musttail call.
+typedef struct {
+  Signature signature;
+  const Reason *reason;
+} Jump;
+
 // The values that stand behind a callee's ports.
 typedef struct {
   Callee *callee;
@@ -188,6 +194,7 @@ typedef struct {
   Vec(Var *) vars;
   Vec(Op) ops;
   Vec(Dispatch *) dispatches;
+  Vec(Jump) jumps;
   Vec(Binding) bindings;
   Map known_ops, globals, shared_inputs, instances, bound, signatures;
   uint32_t deferred_count;

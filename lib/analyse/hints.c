@@ -72,9 +72,11 @@ static void note_buffers(Notes *notes, LLVMValueRef access, LLVMValueRef pointer
   for (unsigned i = 1; i < LLVMCountStructElementTypes(type); i++) {
     LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, i);
     uint64_t size = LLVMABISizeOfType(notes->layout, member);
-    if (!is_byte_storage(member) || size < SMALLEST_BUFFER || size > LARGEST_BUFFER ||
-        LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, i - 1)) != LLVMIntegerTypeKind)
+    if (LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, i - 1)) != LLVMIntegerTypeKind ||
+        (LLVMGetTypeKind(member) != LLVMArrayTypeKind && !is_byte_storage(member)))
       continue;
+    if (!is_byte_storage(member) || size < SMALLEST_BUFFER || size > LARGEST_BUFFER)
+      size = 0;
     LLVMMetadataRef hint[] = {description,
                               number_metadata(notes, LLVMOffsetOfElement(notes->layout, type, i)),
                               number_metadata(notes, size)};

@@ -6,7 +6,9 @@
 #define STRIDE_HINT "unheap.stride"
 
 // Named metadata with a (TBAA struct type, offset, size) for each member that may be a small
-// buffer: an array of bytes or a union, right after an integer.
+// buffer: an array of bytes or a union, right after an integer. TBAA does not give the sizes of
+// arrays, so two structs may share a type. Any other array in that place is therefore noted too,
+// with size 0.
 #define BUFFER_HINTS "unheap.buffers"
 
 #endif

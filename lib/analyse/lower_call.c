@@ -124,8 +124,7 @@ static void pin_if_cold(Lowering *lowering, LLVMValueRef call, NodeId first) {
 static bool is_opaque(LLVMValueRef call, LLVMValueRef target, ReasonKind *why) {
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     *why = WHY_ASSEMBLY;
-  else if (ir_is_musttail(call))
-    *why = WHY_MUSTTAIL;
+
   else if (LLVMGetNumOperandBundles(call) ||
            !is_known_convention(LLVMGetInstructionCallConv(call)) ||
            (target && LLVMGlobalGetValueType(target) != LLVMGetCalledFunctionType(call)))
@@ -153,6 +152,11 @@ void lower_call(Lowering *lowering, LLVMValueRef call) {
     return;
   }
   Pool *lasting = graph->context->analysis->pool;
+  // The frame is gone before the callee runs, and a clone would have one parameter too many.
+  if (ir_is_musttail(call)) {
+    site.foreign = new_reason(graph, (Reason){.kind = WHY_MUSTTAIL, .at = call, .subject = target});
+    push(graph->pool, graph->jumps, (Jump){site.signature, site.foreign});
+  }
   if (target) {
     NodeId first = graph->nodes.count;
     Callee *callee = bind(graph, &site);
@@ -164,7 +168,8 @@ void lower_call(Lowering *lowering, LLVMValueRef call) {
     add_dispatch(graph, (Dispatch){.call = site.call,
                                    .callee = ref_of(lowering, LLVMGetCalledValue(call), 0),
                                    .signature = site.signature,
-                                   .type = LLVMGetCalledFunctionType(call)});
+                                   .type = LLVMGetCalledFunctionType(call),
+                                   .foreign = site.foreign});
   }
   push(lasting, lowering->function->calls, site.call);
 }

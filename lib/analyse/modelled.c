@@ -183,16 +183,16 @@ static void add_effects(Use *use) {
 
 static NodeId add_allocation(const Use *use, const Callee *callee) {
   LLVMValueRef call = use->site->call->instruction;
-  uint64_t size, largest = use->graph->context->analysis->largest_block;
-  bool is_constant = call && constant_block_size(&use->model->allocator, call, &size);
+  const Analysis *analysis = use->graph->context->analysis;
+  BlockSize size = block_size(analysis, &use->model->allocator, call);
   NodeId id = add_block(use->graph, use->site, callee, PORT_MADE, call,
-                        is_constant && size < FAR ? (int64_t)size : FAR);
+                        size.least == size.most && size.most < FAR ? (int64_t)size.most : FAR);
   Node *node = node_at(use->graph, id);
   if (call && ir_mark(call, FALLBACK_MARK))
     node->kind = NODE_LOCAL;
-  else if (is_constant && size > largest)
-    node->pinned =
-        new_reason(use->graph, (Reason){.kind = WHY_TOO_LARGE, .at = call, .number = largest});
+  else if (size.least > analysis->largest_block)
+    node->pinned = new_reason(
+        use->graph, (Reason){.kind = WHY_TOO_LARGE, .at = call, .number = analysis->largest_block});
   return id;
 }
 

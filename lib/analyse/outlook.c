@@ -22,6 +22,11 @@ static void reach(Search *search, const Set *set, const Reason *reason, LLVMValu
   }
 }
 
+static void reach_arguments(Search *search, const Signature *call, const Reason *reason) {
+  for (uint32_t i = 0; i < call->count; i++)
+    reach(search, set_of(search->outlook->graph, call->arguments[i].var), reason, NULL);
+}
+
 static void reach_contents(Search *search) {
   while (search->pending.count) {
     NodeId id = pop(search->pending);
@@ -66,12 +71,11 @@ static void find_outliving(Outlook *outlook) {
   for (int lane = 0; lane < LANES; lane++)
     reach(&search, set_of(graph, signature->results[lane].var), outlook->returned, NULL);
   reach_contents(&search);
-  each (dispatch, outlook->deferred) {
-    const Reason *passed =
-        new_reason(graph, (Reason){.kind = WHY_CALLBACK, .at = (*dispatch)->call->at});
-    for (uint32_t i = 0; i < (*dispatch)->signature.count; i++)
-      reach(&search, set_of(graph, (*dispatch)->signature.arguments[i].var), passed, NULL);
-  }
+  each (dispatch, outlook->deferred)
+    reach_arguments(&search, &(*dispatch)->signature,
+                    new_reason(graph, (Reason){.kind = WHY_CALLBACK, .at = (*dispatch)->call->at}));
+  each (jump, graph->jumps)
+    reach_arguments(&search, &jump->signature, jump->reason);
   // In a cycle of calls, what another member passes in belongs to a frame further out.
   for (uint32_t i = 0; i < signature->count && outlook->function->cycle; i++)
     reach(

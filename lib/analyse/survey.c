@@ -52,16 +52,29 @@ const Reason *model_refusal(const Analysis *analysis, const Model *model, LLVMVa
   return pool_copy(analysis->pool, &reason, sizeof reason);
 }
 
-bool constant_block_size(const Allocator *allocator, LLVMValueRef call, uint64_t *bytes) {
-  int64_t size, count = 1;
-  if (allocator->role == ROLE_DUPLICATE ||
-      !ir_constant(LLVMGetOperand(call, (unsigned)allocator->size), &size) ||
-      (allocator->count != MODEL_NONE &&
-       !ir_constant(LLVMGetOperand(call, (unsigned)allocator->count), &count)))
-    return false;
-  if (__builtin_mul_overflow((uint64_t)size, (uint64_t)count, bytes))
-    *bytes = UINT64_MAX;
-  return true;
+static uint64_t saturating_product(uint64_t a, uint64_t b) {
+  uint64_t product;
+  return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+static BlockSize argument_bounds(const Analysis *analysis, LLVMValueRef call, int parameter) {
+  BlockSize bounds;
+  shim_bounds_at(analysis->host, LLVMGetOperand(call, (unsigned)parameter), call, &bounds.least,
+                 &bounds.most);
+  return bounds;
+}
+
+BlockSize block_size(const Analysis *analysis, const Allocator *allocator, LLVMValueRef call) {
+  if (!call || allocator->size == MODEL_NONE)
+    return (BlockSize){0, UINT64_MAX};
+  BlockSize size = argument_bounds(analysis, call, allocator->size);
+  if (allocator->role == ROLE_DUPLICATE)
+    return (BlockSize){0, size.most + (size.most < UINT64_MAX)};
+  if (allocator->count == MODEL_NONE)
+    return size;
+  BlockSize count = argument_bounds(analysis, call, allocator->count);
+  return (BlockSize){saturating_product(size.least, count.least),
+                     saturating_product(size.most, count.most)};
 }
 
 static bool has_any(LLVMValueRef function, LLVMAttributeIndex index, const char *const *names) {
@@ -107,7 +120,7 @@ static void leave_alone(const Analysis *analysis, Function *function, ReasonKind
         pool_new(analysis->pool, Reason, .kind = why, .subject = function->value);
 }
 
-static bool is_leaf(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
+bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
   if (LLVMGetIntrinsicID(callee))
     return true;
   const Model *model = model_of(analysis->models, callee);
@@ -124,14 +137,14 @@ static void survey_call(const Analysis *analysis, Function *function, LLVMValueR
   Function *target = callee ? function_of(analysis, callee) : NULL;
   if (target)
     push(analysis->pool, function->callees, target);
-  else if (!callee || !is_leaf(analysis, call, callee))
+  else if (!callee || !is_leaf_call(analysis, call, callee))
     function->calls_unknown = true;
   if (ir_is_musttail(call))
     function->can_take_arena = false;
-  if (LLVMIsACallBrInst(call) || ir_has(call, "noduplicate"))
+  if (LLVMIsACallBrInst(call) || ir_call_has(call, "noduplicate"))
     function->can_copy = false;
   // A second return makes loops that no one can see, and brings back old registers.
-  if (ir_has(call, "returns_twice") || (callee && ir_has(callee, "returns_twice")))
+  if (ir_call_has(call, "returns_twice"))
     leave_alone(analysis, function, WHY_RETURNS_TWICE);
 }
 

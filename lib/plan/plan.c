@@ -1,6 +1,7 @@
 // Gives each block to the innermost frame that owns it, in the cheapest placement that is right.
 #include "plan/plan.h"
 
+#include "plan/entry.h"
 #include "plan/judge.h"
 #include "plan/slots.h"
 #include "plan/stack.h"
@@ -9,6 +10,7 @@
 
 enum {
   MOST_SLOTS = 64,
+  LARGEST_TWIN = 100, // instructions
   SMALLEST_GUARDED_SLOT = 256,
   SLOTS_BESIDE_ARENA = 512, // bytes; larger blocks do better by sharing the arena
   FREE_CLONING = 4000,      // instructions that any module may gain at the default budget
@@ -26,6 +28,7 @@ typedef struct {
 // The blocks that one function owns.
 typedef struct {
   Function *function;
+  Flow flow;
   Indices objects;
   Vec(Slot) slots;         // for those that could have one
   const Reason **refusals; // for each of the unit's objects
@@ -114,19 +117,50 @@ static Owner lay_out(Planner *planner, Estate *estate, uint64_t room) {
   return owner;
 }
 
-// A check on entry costs time and a second copy of the body. Half a frame without one is better.
+static bool is_enough(const Estate *estate, uint64_t room, uint64_t frame) {
+  each (slot, estate->slots)
+    if (!slot->is_guarded && slot_cost(slot) > room)
+      return false;
+  return 2 * room >= frame && frame <= UNCHECKED_STACK_BYTES;
+}
+
+// Twins cost a second copy of the body, but have slots and keep the frame exactly as it was.
+static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner *owner) {
+  const Analysis *analysis = planner->analysis;
+  const Function *function = estate->function;
+  uint64_t frame = planner->options->max_frame;
+  *owner = lay_out_slots(planner, estate, frame, true);
+  bool has_only_slots = owner->slots.count == estate->objects.count;
+  if (has_only_slots && owner->bytes <= room)
+    return true;
+  if (!planner->has_runtime || !can_check_stack(function))
+    return false;
+  bool can_twin = can_have_twins(function);
+  bool prefers_twins = can_twin && has_only_slots && function->size <= LARGEST_TWIN;
+  if (!prefers_twins && can_grow(analysis, function)) {
+    Estate all_in_arena = *estate;
+    all_in_arena.slots.count = 0;
+    if (!try_arena(planner, &all_in_arena, frame, owner)) {
+      owner->entry = ENTRY_GROWING;
+      owner->growth = growing_point(analysis, function, &estate->flow, estate->objects);
+      return true;
+    }
+  }
+  if (!can_twin)
+    return false;
+  *owner = lay_out(planner, estate, frame);
+  owner->entry = ENTRY_TWINS;
+
+  return true;
+}
+
+// Half a frame with no check is better than a whole one with.
 static Owner plan_estate(Planner *planner, Estate *estate) {
   uint64_t frame = planner->options->max_frame;
   uint64_t room = unchecked_room(&planner->stack, estate->function);
-  bool is_enough = 2 * room >= (frame < UNCHECKED_STACK_BYTES ? frame : UNCHECKED_STACK_BYTES) &&
-                   frame <= UNCHECKED_STACK_BYTES;
-  each (slot, estate->slots)
-    is_enough &= slot->is_guarded || slot_cost(slot) <= room;
-  if (!is_enough && planner->has_runtime && can_check_on_entry(estate->function)) {
-    Owner owner = lay_out(planner, estate, frame);
-    owner.is_checked = owner.bytes > room;
+  Owner owner;
+  if (!is_enough(estate, room, frame) && plan_checked(planner, estate, room, &owner))
     return owner;
-  }
   if (room)
     return lay_out(planner, estate, room < frame ? room : frame);
   refuse_all(estate, reason_of(planner, estate, WHY_STACK_BOUND, 0));
@@ -144,14 +178,13 @@ static const Reason *ban_on(const Planner *planner, const Estate *estate) {
 }
 
 static void find_slots(const Planner *planner, Estate *estate) {
-  Pool scratch = {0};
-  Flow flow = flow_of(&scratch, estate->function->value);
+
   Slot slot;
   each (object, estate->objects)
     if (estate->slots.count < MOST_SLOTS &&
-        find_slot(planner->analysis, planner->options, estate->function, &flow, *object, &slot))
+        find_slot(planner->analysis, planner->options, estate->function, &estate->flow, *object,
+                  &slot))
       push(planner->analysis->pool, estate->slots, slot);
-  pool_release(&scratch);
 }
 
 // Returns the bytes that the function takes with no check.
@@ -169,15 +202,17 @@ static uint64_t plan_function(Planner *planner, Function *function) {
   if (ban) {
     refuse_all(&estate, ban);
   } else if (estate.objects.count) {
+    estate.flow = flow_of(analysis->pool, function->value);
     find_slots(planner, &estate);
     owner = plan_estate(planner, &estate);
     find_releases(analysis->pool, &owner);
+    owner.detour = detour_point(analysis, function, &estate.flow, estate.objects);
   }
   if (owner.bytes)
     push(analysis->pool, planner->plan.owners, owner);
   if (analysis->verdicts)
     judge_objects(analysis, &owner, estate.refusals);
-  return owner.is_checked ? 0 : owner.bytes;
+  return owner.entry == ENTRY_UNCHECKED ? owner.bytes : 0;
 }
 
 Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtime) {

@@ -54,6 +54,13 @@ typedef struct {
   bool is_needless; // it is never given anything else
 } Release;
 
+// How an owner comes by its buffers.
+typedef enum {
+  ENTRY_UNCHECKED,
+  ENTRY_TWINS,   // it checks the stack, and goes on in a copy with buffers or in one without
+  ENTRY_GROWING, // it checks the stack, and grows its frame by an arena or uses the empty one
+} Entry;
+
 typedef struct {
   Function *function;
   Vec(Slot) slots;
@@ -61,7 +68,10 @@ typedef struct {
   Variant *variant;     // NULL if it has no arena
   uint64_t arena_bytes; // 0 likewise
   uint64_t bytes;       // of all its buffers
-  bool is_checked;      // it must ask for them on entry
+  Entry entry;
+  LLVMBasicBlockRef growth; // where its frame grows; runs at most once
+  // If not NULL, all the above is about a copy, in which the function starts again from here.
+  LLVMBasicBlockRef detour;
 } Owner;
 
 typedef struct {

@@ -83,18 +83,6 @@ static void choose_alignment(Slot *slot) {
     slot->alignment = (uint64_t)alignment;
 }
 
-// The most that a block of run-time size can need, or `limit` if that is less.
-static uint64_t size_bound(const Analysis *analysis, const Slot *slot, uint64_t limit) {
-  const Allocator *allocator = &slot->model->allocator;
-  if (allocator->size == MODEL_NONE || allocator->count != MODEL_NONE)
-    return limit;
-  int64_t low, high;
-  shim_integer_bounds(analysis->module, LLVMGetOperand(slot->call, (unsigned)allocator->size), &low,
-                      &high);
-  uint64_t bound = (uint64_t)high + (allocator->role == ROLE_DUPLICATE);
-  return low >= 0 && bound < limit ? bound : limit;
-}
-
 bool find_slot(const Analysis *analysis, const Options *options, const Function *function,
                const Flow *flow, uint32_t object, Slot *slot) {
   const Object *block = &function->unit->objects.at[object];
@@ -105,12 +93,12 @@ bool find_slot(const Analysis *analysis, const Options *options, const Function 
       (block->freed_in && block->freed_in != function->value) ||
       !is_alive_once(analysis, flow, slot))
     return false;
-  if (!constant_block_size(&slot->model->allocator, slot->call, &slot->bytes)) {
-    slot->bytes = size_bound(analysis, slot, options->guarded_slot);
-    slot->is_guarded = true;
-  }
+  BlockSize size = block_size(analysis, &slot->model->allocator, slot->call);
+  uint64_t guard =
+      size.least < options->guarded_slot ? options->guarded_slot : analysis->largest_block;
+  slot->bytes = size.least == size.most || size.most < guard ? size.most : guard;
   // A user's allocator may have its own answer to a request for nothing.
-  slot->is_guarded |= slot->bytes == 0 && slot->model->is_users;
+  slot->is_guarded = size.least != size.most || (size.most == 0 && slot->model->is_users);
   choose_alignment(slot);
   return true;
 }

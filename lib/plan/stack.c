@@ -70,12 +70,3 @@ void settle_stack(StackUse *use, Function *const *members, uint32_t count, uint6
     add_callees(use, members[i], chain);
   chain->below += taken + unchecked_bytes(members[0]->value);
 }
-
-// The check ends in a musttail call, which cannot pass on memory that lies in its own frame.
-bool can_check_on_entry(const Function *function) {
-  for (unsigned i = 0; i < LLVMCountParams(function->value); i++)
-    if (ir_attribute(function->value, i + 1, "byval"))
-      return false;
-  return function->can_copy && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value)) &&
-         !ir_mark(function->value, "no-builtins");
-}

@@ -15,7 +15,5 @@ StackUse stack_use_of(const Analysis *analysis);
 uint64_t unchecked_room(StackUse *use, const Function *function);
 // Notes what the members of a cycle, or one function, have taken with no check.
 void settle_stack(StackUse *use, Function *const *members, uint32_t count, uint64_t taken);
-// Whether a function can be split into a check, a body with buffers and a body without.
-bool can_check_on_entry(const Function *function);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { MOST_INLINED_CALLS = 12 }; // in one function
+enum { MOST_INLINED_CALLS = 8 }; // in the loops of a function that is not small
 
 // A block that is freed into an arena is written to, kept, and may come back under another name.
 static void drop_heap_attributes(LLVMValueRef holder, unsigned parameter_count) {
@@ -59,8 +59,8 @@ static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirec
   bool is_direct = ir_callee(call) != NULL;
   build_before(rewriter, call);
   LLVMInstructionSetDebugLoc(call, LLVMGetCurrentDebugLocation2(rewriter->builder));
-  if (!arena)
-    arena = call_runtime(rewriter, RUNTIME_EMPTY, NULL);
+  if (LLVMIsAAllocaInst(arena) && LLVMGetAllocatedType(arena) == rewriter->pointer)
+    arena = LLVMBuildLoad2(rewriter->builder, rewriter->pointer, arena, "arena");
   if (!is_direct)
     call = shim_promote_call(call, redirect->callee->value);
   call = shim_redirect_call(call, target, &arena, 1);
@@ -68,13 +68,6 @@ static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirec
   if (is_direct)
     set_current_call(rewriter, body, redirect->call, call);
   return call;
-}
-
-// With no arena to use, a clone is only worth calling so that its original can be dropped.
-static bool replaces_original(const Variant *variant, const Redirect *redirect) {
-  return redirect->variant && ir_callee(redirect->call) &&
-         ir_is_discardable(redirect->callee->value) &&
-         !in_one_cycle(variant->function, redirect->variant->function);
 }
 
 // Chooses the calls of stand-ins that are worth the code of their fast paths.
@@ -85,12 +78,14 @@ static bool *find_hot_redirects(Rewriter *rewriter, const Body *body, const Vari
     count += !redirect->variant;
   if (!count || ir_has(body->function, "optsize"))
     return is_hot;
+  bool is_small = variant->function->size <= SMALL_FUNCTION;
   Pool scratch = {0};
   Flow flow = flow_of(&scratch, body->function);
   for (uint32_t i = 0; i < variant->redirects.count; i++) {
     const Redirect *redirect = &variant->redirects.at[i];
     BlockFlow block = flow_at(&flow, LLVMGetInstructionParent(current_call(body, redirect->call)));
-    is_hot[i] = !redirect->variant && !block.is_cold && count <= MOST_INLINED_CALLS &&
+    is_hot[i] = !redirect->variant && !block.is_cold &&
+                (is_small || (block.cycle && count <= MOST_INLINED_CALLS)) &&
                 redirect->callee->model->allocator.role != ROLE_REALLOCATE;
   }
   pool_release(&scratch);
@@ -99,17 +94,16 @@ static bool *find_hot_redirects(Rewriter *rewriter, const Body *body, const Vari
 
 void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
                      LLVMValueRef arena) {
-  const bool *is_hot = arena ? find_hot_redirects(rewriter, body, variant) : NULL;
+  const bool *is_hot = find_hot_redirects(rewriter, body, variant);
   for (uint32_t i = 0; i < variant->redirects.count; i++) {
     const Redirect *redirect = &variant->redirects.at[i];
     const Callee *callee = redirect->callee;
-    if (!arena && !replaces_original(variant, redirect))
-      continue;
+
     LLVMValueRef target =
         redirect->variant ? clones[redirect->variant->clone].function
                           : arena_stand_in(rewriter, callee->value, callee->model, body->function);
     LLVMValueRef call = send(rewriter, body, redirect, target, arena);
-    if (is_hot && is_hot[i])
+    if (is_hot[i])
       ir_set_mark(call, HOT_MARK, "");
   }
 }

@@ -1,9 +1,9 @@
 // Gives an owner its buffers.
 //
-// A checked owner becomes three functions, so that a frame that is refused its buffers is exactly
-// as large as it was:
+// An owner that must check the stack does so in one of two ways:
 //
-//   f(x) { if (may_enter(bytes)) goto f.frame(x); else goto f.heap(x); }
+//   f(x) { if (may_enter(bytes)) goto f.frame(x); else goto f.heap(x); }        twins
+//   f(x) { ...; arena = claim(alloca(may_enter(bytes) ? bytes : 0)); ... }      growing
 #include "rewrite/rewriter.h"
 #include "runtime/runtime.h"
 
@@ -16,28 +16,41 @@ Frames open_frames(Rewriter *rewriter, const Owner *owner) {
     push(rewriter->pool, calls, slot->call);
   each (release, owner->releases)
     push(rewriter->pool, calls, release->call);
-  if (!owner->is_checked)
-    return (Frames){.with_buffers = open_body(rewriter, function, calls, NULL, false)};
-  Frames frames = {.with_buffers = open_body(rewriter, function, calls, "unheap.frame", false)};
-  frames.without = open_body(rewriter, function, calls, "unheap.heap", false);
+  const char *detour = owner->detour ? "unheap.detour" : NULL;
+  Frames frames = {0};
+  if (owner->entry == ENTRY_TWINS) {
+    frames.head = open_body(rewriter, function, (Values){0}, detour, false).function;
+    frames.with_buffers = open_body(rewriter, function, calls, "unheap.frame", false);
+    frames.without = open_body(rewriter, function, calls, "unheap.heap", false);
+  } else {
+    frames.with_buffers = open_body(rewriter, function, calls, detour, false);
+    frames.head = frames.with_buffers.function;
+  }
   return frames;
 }
 
 static LLVMValueRef add_buffer(const Rewriter *rewriter, LLVMValueRef function, uint64_t bytes,
                                uint64_t alignment, const char *name) {
   build_before(rewriter, ir_first_instruction(function));
-  // Even an empty block has an address of its own.
-  LLVMTypeRef type = LLVMArrayType2(LLVMInt8TypeInContext(rewriter->context), bytes ? bytes : 1);
+  // Even an empty block has an address of its own, and zeroing goes by whole cells.
+  uint64_t cells = bytes ? (bytes - 1) / ARENA_ALIGNMENT + 1 : 1;
+  LLVMTypeRef type =
+      LLVMArrayType2(LLVMInt8TypeInContext(rewriter->context), cells * ARENA_ALIGNMENT);
   LLVMValueRef buffer = LLVMBuildAlloca(rewriter->builder, type, name);
   LLVMSetAlignment(buffer, (unsigned)alignment);
   return buffer;
 }
 
-static void build_after_allocas(const Rewriter *rewriter, LLVMValueRef function) {
-  LLVMValueRef instruction = ir_first_instruction(function);
-  while (LLVMIsAAllocaInst(instruction))
+static LLVMValueRef first_real_instruction(LLVMBasicBlockRef block) {
+  LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+  while (LLVMIsAAllocaInst(instruction) || LLVMIsAPHINode(instruction) ||
+         LLVMIsALandingPadInst(instruction))
     instruction = LLVMGetNextInstruction(instruction);
-  build_before(rewriter, instruction);
+  return instruction;
+}
+
+static void build_after_allocas(const Rewriter *rewriter, LLVMValueRef function) {
+  build_before(rewriter, first_real_instruction(LLVMGetEntryBasicBlock(function)));
 }
 
 // Each round of a loop may give the slot another type. The lifetime is never ended: the optimizer
@@ -86,20 +99,43 @@ static void clear_tail_marks(LLVMValueRef function) {
       LLVMSetTailCallKind(instruction, LLVMTailCallKindNone);
 }
 
-// The frame's place on the stack is noted by way of one of its buffers.
-static void bracket_frame(Rewriter *rewriter, LLVMValueRef function, LLVMValueRef buffer,
-                          uint64_t bytes) {
-  LLVMValueRef arguments[] = {buffer, size_constant(rewriter, bytes)};
-  build_after_allocas(rewriter, function);
-  call_runtime(rewriter, RUNTIME_ENTER, arguments);
+// The last place for code on each way out of a function.
+static Values exits_of(const Rewriter *rewriter, LLVMValueRef function) {
+  Values exits = {0};
   each_block (block, function) {
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
     LLVMValueRef last = LLVMGetPreviousInstruction(exit);
-    if (!LLVMIsAReturnInst(exit) && !LLVMIsAResumeInst(exit))
-      continue;
-    build_before(rewriter, last && ir_is_musttail(last) ? last : exit);
-    call_runtime(rewriter, RUNTIME_LEAVE, arguments);
+    if (LLVMIsAReturnInst(exit) || LLVMIsAResumeInst(exit))
+      push(rewriter->pool, exits, last && ir_is_musttail(last) ? last : exit);
   }
+  return exits;
+}
+
+// Returns the variable that holds the arena. That is the empty one until the check has run.
+static LLVMValueRef grow_frame(Rewriter *rewriter, const Owner *owner, LLVMValueRef function) {
+  LLVMBuilderRef builder = rewriter->builder;
+  LLVMValueRef bytes = size_constant(rewriter, owner->bytes);
+  build_before(rewriter, ir_first_instruction(function));
+  LLVMValueRef variable = LLVMBuildAlloca(builder, rewriter->pointer, "arena");
+  build_before(rewriter, first_real_instruction(owner->detour ? LLVMGetEntryBasicBlock(function)
+                                                              : owner->growth));
+  bytes = LLVMBuildSelect(builder, call_runtime(rewriter, RUNTIME_MAY_ENTER, &bytes), bytes,
+                          size_constant(rewriter, 0), "granted");
+  LLVMValueRef buffer =
+      LLVMBuildArrayAlloca(builder, LLVMInt8TypeInContext(rewriter->context), bytes, "buffer");
+  LLVMSetAlignment(buffer, ARENA_ALIGNMENT);
+  LLVMBuildStore(builder, call_runtime(rewriter, RUNTIME_CLAIM, (LLVMValueRef[]){buffer, bytes}),
+                 variable);
+  build_after_allocas(rewriter, function);
+  LLVMBuildStore(builder, call_runtime(rewriter, RUNTIME_EMPTY, NULL), variable);
+  Values exits = exits_of(rewriter, function);
+  each (exit, exits) {
+    build_before(rewriter, *exit);
+    LLVMValueRef arena = LLVMBuildLoad2(builder, rewriter->pointer, variable, "");
+    call_runtime(rewriter, RUNTIME_RELEASE, &arena);
+  }
+  ir_remove_attribute(function, FUNCTION_INDEX, "memory");
+  return variable;
 }
 
 static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRef target) {
@@ -121,12 +157,20 @@ static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRe
     LLVMBuildRet(rewriter->builder, call);
 }
 
+// Drops what a block does, and leaves the builder at its end.
+static void cut_block(const Rewriter *rewriter, LLVMBasicBlockRef block) {
+  LLVMValueRef first = first_real_instruction(block);
+  build_before(rewriter, first);
+  shim_cut_block(first);
+  LLVMPositionBuilderAtEnd(rewriter->builder, block);
+}
+
 static void build_dispatcher(Rewriter *rewriter, const Owner *owner, const Frames *frames) {
-  LLVMValueRef function = owner->function->value, bytes = size_constant(rewriter, owner->bytes);
-  shim_delete_body(function);
+  LLVMValueRef function = frames->head, bytes = size_constant(rewriter, owner->bytes);
+  cut_block(rewriter, LLVMGetEntryBasicBlock(function));
   LLVMRemoveStringAttributeAtIndex(function, FUNCTION_INDEX, UNCHECKED_MARK,
                                    sizeof UNCHECKED_MARK - 1);
-  build_at_end(rewriter, add_basic_block(rewriter, function, "entry"));
+
   LLVMBasicBlockRef granted = add_basic_block(rewriter, function, "granted");
   LLVMBasicBlockRef refused = add_basic_block(rewriter, function, "refused");
   build_likely_branch(rewriter, call_runtime(rewriter, RUNTIME_MAY_ENTER, &bytes), granted,
@@ -143,18 +187,25 @@ static void keep_own_frame(LLVMValueRef function) {
   ir_add_attribute(function, FUNCTION_INDEX, "noinline");
 }
 
-static void rewrite_checked(Rewriter *rewriter, const Owner *owner, Frames *frames,
-                            const Body *clones, LLVMValueRef buffer) {
-  LLVMValueRef function = owner->function->value, with_buffers = frames->with_buffers.function;
-  bracket_frame(rewriter, with_buffers, buffer, owner->bytes);
+// The frame's place on the stack is noted by way of `buffer`.
+static void finish_twins(Rewriter *rewriter, const Owner *owner, Frames *frames,
+                         LLVMValueRef buffer) {
+  LLVMValueRef function = frames->head, with_buffers = frames->with_buffers.function;
+  build_after_allocas(rewriter, with_buffers);
+  call_runtime(rewriter, RUNTIME_ENTER,
+               (LLVMValueRef[]){buffer, size_constant(rewriter, owner->bytes)});
+  Values exits = exits_of(rewriter, with_buffers);
+  each (exit, exits) {
+    build_before(rewriter, *exit);
+    call_runtime(rewriter, RUNTIME_LEAVE, &buffer);
+  }
   // A later run must not take these for allocations that are still to be demoted.
   Values calls = redirected_calls(rewriter, owner->variant);
   each (call, calls)
     ir_set_mark(current_call(&frames->without, *call), FALLBACK_MARK, "");
   each (slot, owner->slots)
     ir_set_mark(current_call(&frames->without, slot->call), FALLBACK_MARK, "");
-  if (owner->variant)
-    apply_redirects(rewriter, &frames->without, owner->variant, clones, NULL);
+  build_dispatcher(rewriter, owner, frames);
   keep_own_frame(frames->without.function);
   keep_own_frame(function);
   ir_remove_attribute(with_buffers, FUNCTION_INDEX, "memory");
@@ -168,27 +219,33 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
   for (uint32_t i = 0; i < owner->slots.count; i++)
     buffers[i] = add_buffer(rewriter, function, owner->slots.at[i].bytes,
                             owner->slots.at[i].alignment, "slot");
-  if (owner->variant) {
+  if (owner->entry == ENTRY_GROWING) {
+    arena = grow_frame(rewriter, owner, function);
+  } else if (owner->variant) {
     arena = add_buffer(rewriter, function, owner->arena_bytes, ARENA_ALIGNMENT, "arena");
     build_after_allocas(rewriter, function);
     call_runtime(rewriter, RUNTIME_OPEN,
                  (LLVMValueRef[]){arena, size_constant(rewriter, owner->arena_bytes)});
-    apply_redirects(rewriter, body, owner->variant, clones, arena);
   }
+  if (arena)
+    apply_redirects(rewriter, body, owner->variant, clones, arena);
   each (release, owner->releases)
     rewrite_release(rewriter, release, body, buffers);
   for (uint32_t i = 0; i < owner->slots.count; i++)
     rewrite_slot(rewriter, &owner->slots.at[i], body, buffers[i]);
   clear_tail_marks(function);
   keep_own_frame(function);
-  if (owner->is_checked) {
+  if (owner->entry == ENTRY_TWINS) {
     // A slot's address would keep the optimizer from dissolving it.
-    rewrite_checked(rewriter, owner, frames, clones,
-                    arena ? arena : add_buffer(rewriter, function, 1, 1, "anchor"));
-    build_dispatcher(rewriter, owner, frames);
-  } else {
+    finish_twins(rewriter, owner, frames,
+                 arena ? arena : add_buffer(rewriter, function, 1, 1, "anchor"));
+  } else if (owner->entry == ENTRY_UNCHECKED) {
     ir_set_mark(function, UNCHECKED_MARK,
                 pool_printf(rewriter->pool, "%llu",
                             (unsigned long long)(unchecked_bytes(function) + owner->bytes)));
+  }
+  if (owner->detour) {
+    cut_block(rewriter, owner->detour);
+    jump_to(rewriter, owner->function->value, frames->head);
   }
 }

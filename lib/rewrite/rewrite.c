@@ -22,7 +22,7 @@ static void inline_hot_calls(const Rewriter *rewriter, LLVMValueRef function) {
 
 static void finish(const Rewriter *rewriter, LLVMValueRef function, const char *passes) {
   inline_hot_calls(rewriter, function);
-  shim_run_passes(rewriter->host, function, passes);
+  shim_run_passes(rewriter->analysis->host, function, passes);
 }
 
 static void drop_unused_originals(LLVMModuleRef module) {
@@ -31,10 +31,10 @@ static void drop_unused_originals(LLVMModuleRef module) {
   LLVMDisposePassBuilderOptions(options);
 }
 
-void rewrite(Host *host, const Analysis *analysis, const Plan *plan) {
+void rewrite(const Analysis *analysis, const Plan *plan) {
   LLVMContextRef context = LLVMGetModuleContext(analysis->module);
   Rewriter rewriter = {
-      .host = host,
+
       .analysis = analysis,
       .pool = analysis->pool,
       .module = analysis->module,
@@ -61,15 +61,19 @@ void rewrite(Host *host, const Analysis *analysis, const Plan *plan) {
 
   link_runtime(&rewriter, plan->owners.at[0].function->value);
   each (stand_in, rewriter.stand_in_list)
-    shim_run_passes(host, *stand_in, STAND_IN_PASSES);
+    shim_run_passes(analysis->host, *stand_in, STAND_IN_PASSES);
   for (uint32_t i = 0; i < plan->clones.count; i++)
     finish(&rewriter, clones[i].function, ARENA_PASSES);
   for (uint32_t i = 0; i < plan->owners.count; i++) {
     const Owner *owner = &plan->owners.at[i];
     finish(&rewriter, frames[i].with_buffers.function,
-           owner->slots.count ? SLOT_PASSES : ARENA_PASSES);
-    if (owner->is_checked)
-      finish(&rewriter, owner->function->value, STAND_IN_PASSES);
+           owner->slots.count              ? SLOT_PASSES
+           : owner->entry == ENTRY_GROWING ? "mem2reg," ARENA_PASSES
+                                           : ARENA_PASSES);
+    if (owner->entry == ENTRY_TWINS)
+      finish(&rewriter, frames[i].head, "simplifycfg," STAND_IN_PASSES);
+    if (owner->detour)
+      finish(&rewriter, owner->function->value, "simplifycfg");
   }
   drop_unused_originals(analysis->module);
 }

@@ -4,6 +4,6 @@
 
 #include "plan/plan.h"
 
-void rewrite(Host *host, const Analysis *analysis, const Plan *plan);
+void rewrite(const Analysis *analysis, const Plan *plan);
 
 #endif

@@ -10,6 +10,9 @@
 // On a call of a stand-in, until it is inlined.
 #define HOT_MARK "unheap-hot"
 
+// A function of at most this many instructions is quick enough to notice a call more or less.
+enum { SMALL_FUNCTION = 120 };
+
 typedef enum {
   RUNTIME_OPEN,
   RUNTIME_EMPTY,
@@ -19,13 +22,16 @@ typedef enum {
   RUNTIME_HOLDS,
   RUNTIME_RESIZE,
   RUNTIME_MOVE_OUT,
+  // These run once a call, so only small functions inline them.
   RUNTIME_MAY_ENTER,
   RUNTIME_ENTER,
   RUNTIME_LEAVE,
+  RUNTIME_CLAIM,
+  RUNTIME_RELEASE,
 } RuntimeFunction;
 
 typedef struct {
-  Host *host;
+
   const Analysis *analysis;
   Pool *pool;
   LLVMModuleRef module;
@@ -34,6 +40,7 @@ typedef struct {
   LLVMTypeRef pointer, size, flag;
   Map stand_ins;
   Values stand_in_list;
+  bool calls_runtime;
   Values runtime_calls; // to inline once the runtime is linked
 } Rewriter;
 
@@ -85,15 +92,17 @@ Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const ch
 Values redirected_calls(const Rewriter *rewriter, const Variant *variant);
 LLVMValueRef current_call(const Body *body, LLVMValueRef original);
 void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call);
-// `clones` are the plan's. `arena` is NULL to use the empty one, and only where that saves code.
+// `clones` are the plan's. `arena` is the arena, or an alloca of a pointer that holds it.
 void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
                      LLVMValueRef arena);
 
 // frames.c
 
-// The bodies of one owner. If it is not checked, `with_buffers` is the function itself.
+// The functions that one owner becomes. Unless it needs them apart, the first two are itself.
 typedef struct {
-  Body with_buffers, without;
+  LLVMValueRef head; // where its detour leads
+  Body with_buffers;
+  Body without; // the other twin
 } Frames;
 
 Frames open_frames(Rewriter *rewriter, const Owner *owner);

@@ -1,6 +1,7 @@
 // Calls of the functions of runtime/runtime.h, and linking them in.
 #include "rewrite/rewriter.h"
 #include "runtime/embedded.h"
+#include "support/link.h"
 
 #include <string.h>
 
@@ -21,7 +22,9 @@ static const struct {
     [RUNTIME_MOVE_OUT] = {"move_out", "vppps", false},
     [RUNTIME_MAY_ENTER] = {"may_enter", "bs", true},
     [RUNTIME_ENTER] = {"enter", "vps", true},
-    [RUNTIME_LEAVE] = {"leave", "vps", true},
+    [RUNTIME_LEAVE] = {"leave", "vp", true},
+    [RUNTIME_CLAIM] = {"claim", "pps", true},
+    [RUNTIME_RELEASE] = {"release", "vp", true},
 };
 
 static LLVMTypeRef type_for(const Rewriter *rewriter, char letter) {
@@ -40,16 +43,19 @@ LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRe
   LLVMTypeRef type = LLVMFunctionType(type_for(rewriter, signature[0]), parameters, count, false);
   const char *symbol = pool_printf(rewriter->pool, PREFIX "%s", functions[which].name);
   LLVMValueRef call = build_call(rewriter, external_function(rewriter, symbol, type), arguments);
-  if (functions[which].is_inlined)
+  const Function *caller = function_of(rewriter->analysis, ir_function_of(call));
+  rewriter->calls_runtime = true;
+  if (functions[which].is_inlined &&
+      (which < RUNTIME_MAY_ENTER || !caller || caller->size <= SMALL_FUNCTION))
     push(rewriter->pool, rewriter->runtime_calls, call);
   return call;
 }
 
 void link_runtime(Rewriter *rewriter, LLVMValueRef like) {
-  if (!rewriter->runtime_calls.count)
+  if (!rewriter->calls_runtime)
     return;
   Bitcode runtime = embedded_runtime(rewriter->module);
-  Values linked = ir_link(rewriter->pool, rewriter->module, runtime.start, runtime.bytes);
+  Values linked = link_bodies(rewriter->pool, rewriter->module, runtime.start, runtime.bytes);
   each (function, linked) {
     // Under another name, so that a later run does not find it after the optimizer has changed it.
     const char *name = ir_name(*function) + (ir_is_local(*function) ? 0 : strlen(PREFIX));

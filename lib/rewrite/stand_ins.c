@@ -122,6 +122,35 @@ static LLVMValueRef take_from_arena(const StandIn *in, LLVMValueRef size, LLVMVa
   return block;
 }
 
+// Every block is whole cells, so a small one can be cleared by four stores that may coincide. A
+// call of memset costs more, and its masked stores stall the loads that follow.
+static void build_zeroing(const StandIn *in, LLVMValueRef block, LLVMValueRef size) {
+  LLVMBuilderRef builder = in->builder;
+  LLVMTypeRef byte = LLVMInt8TypeInContext(in->rewriter->context);
+  LLVMBasicBlockRef small = new_block(in, "small"), large = new_block(in, "large");
+  LLVMBasicBlockRef zeroed = new_block(in, "zeroed");
+  LLVMValueRef last = LLVMBuildSub(builder, size, constant(in, 1), "");
+  LLVMBuildCondBr(
+      builder,
+      LLVMBuildICmp(builder, LLVMIntULT, last, constant(in, (uint64_t)4 * ARENA_ALIGNMENT), ""),
+      small, large);
+  build_at_end(in->rewriter, small);
+  for (uint64_t cell = 0; cell < 4; cell++) {
+    LLVMValueRef offset = LLVMBuildAnd(builder, last, constant(in, cell * ARENA_ALIGNMENT), "");
+    if (cell == 1)
+      offset = LLVMBuildSelect(
+          builder, LLVMBuildICmp(builder, LLVMIntULT, last, constant(in, ARENA_ALIGNMENT), ""),
+          constant(in, 0), constant(in, ARENA_ALIGNMENT), "");
+    LLVMBuildMemSet(builder, LLVMBuildGEP2(builder, byte, block, &offset, 1, ""),
+                    LLVMConstNull(byte), constant(in, ARENA_ALIGNMENT), ARENA_ALIGNMENT);
+  }
+  LLVMBuildBr(builder, zeroed);
+  build_at_end(in->rewriter, large);
+  LLVMBuildMemSet(builder, block, LLVMConstNull(byte), size, ARENA_ALIGNMENT);
+  LLVMBuildBr(builder, zeroed);
+  build_at_end(in->rewriter, zeroed);
+}
+
 static void build_allocate(const StandIn *in, Purpose purpose) {
   LLVMBuilderRef builder = in->builder;
   const Allocator *allocator = in->allocator;
@@ -132,8 +161,10 @@ static void build_allocate(const StandIn *in, Purpose purpose) {
   LLVMValueRef block =
       (purpose == FOR_SLOT ? take_slot : take_from_arena)(in, size, requested_alignment(in));
   if (allocator->zeroed)
-    LLVMBuildMemSet(builder, block, LLVMConstNull(byte), size, 1);
-  if (length) {
+    build_zeroing(in, block, size);
+  if (length && allocator->size == MODEL_NONE) {
+    LLVMBuildMemCpy(builder, block, 1, in->arguments[allocator->pointer], 1, size);
+  } else if (length) {
     LLVMBuildMemCpy(builder, block, 1, in->arguments[allocator->pointer], 1, length);
     LLVMBuildStore(builder, LLVMConstNull(byte),
                    LLVMBuildGEP2(builder, byte, block, &length, 1, ""));

@@ -17,7 +17,7 @@ enum {
 // An arena lies at the start of its own buffer.
 typedef struct Arena Arena;
 
-// Makes an arena of a buffer. `bytes` is a constant multiple of ARENA_ALIGNMENT.
+// Makes an arena of a buffer. `bytes` is a multiple of ARENA_ALIGNMENT.
 void __unheap_open(Arena *arena, size_t bytes);
 // An arena that never has room and holds no block. Nothing writes to it, so threads share it.
 Arena *__unheap_empty(void);
@@ -40,7 +40,10 @@ bool __unheap_may_enter(size_t bytes);
 // Brackets the life of such a frame. `buffer` is the address of one of its buffers. An exception or
 // a longjmp may skip the second call.
 void __unheap_enter(const void *buffer, size_t bytes);
-void __unheap_leave(const void *buffer, size_t bytes);
+void __unheap_leave(const void *buffer);
+// Enters and opens, or gives the empty arena if `bytes` is 0; and leaves, unless it did that.
+Arena *__unheap_claim(void *buffer, size_t bytes);
+void __unheap_release(Arena *arena);
 
 // A module that switches stacks defines this weakly, and then no frame may enter.
 #define UNHEAP_FIBER_MARK "__unheap_uses_fibers"

@@ -95,7 +95,7 @@ static bool has_room(size_t bytes) {
 }
 
 // preserve_most lets the caller leave its arguments in their registers.
-__attribute__((noinline, cold, preserve_most)) static bool look_up_stack(size_t bytes) {
+__attribute__((noinline, cold, minsize, preserve_most)) static bool look_up_stack(size_t bytes) {
   volatile Thread *thread = &__unheap_thread_v1;
   // First, so that a signal handler or a malloc hook that comes back here is refused.
   thread->looked_up = true;
@@ -132,8 +132,7 @@ void __unheap_enter(const void *buffer, size_t bytes) {
     thread->outermost = height | (thread->window - bytes);
 }
 
-void __unheap_leave(const void *buffer, size_t bytes) {
-  (void)bytes;
+void __unheap_leave(const void *buffer) {
   volatile Thread *thread = &__unheap_thread_v1;
   if (((uintptr_t)buffer << ALLOWANCE_BITS | UINT16_MAX) >= thread->outermost)
     thread->outermost = 0;

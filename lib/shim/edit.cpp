@@ -5,6 +5,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "shim/shim.h"
 
@@ -91,6 +92,12 @@ void shim_erase_call(LLVMValueRef call) {
     invoke->getUnwindDest()->removePredecessor(site.getParent(), /*KeepOneInputPHIs=*/true);
   }
   site.eraseFromParent();
+}
+
+void shim_cut_block(LLVMValueRef instruction) {
+  BasicBlock *block = unwrap<Instruction>(instruction)->getParent();
+  changeToUnreachable(unwrap<Instruction>(instruction), /*PreserveLCSSA=*/true);
+  block->getTerminator()->eraseFromParent();
 }
 
 void shim_inline_call(LLVMValueRef call) {

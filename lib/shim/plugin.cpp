@@ -1,7 +1,10 @@
 // Joins the host's pipelines, and does what needs its pass managers.
 #include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
@@ -136,6 +139,25 @@ void register_passes(PassBuilder &builder) {
 }
 
 } // namespace
+
+void shim_bounds_at(Host *host, LLVMValueRef integer, LLVMValueRef user, uint64_t *low,
+                    uint64_t *high) {
+  Instruction *place = unwrap<Instruction>(user);
+  ConstantRange range = host->functions.getResult<LazyValueAnalysis>(*place->getFunction())
+                            .getConstantRange(unwrap(integer), place, /*UndefAllowed=*/false);
+  *low = range.isEmptySet() ? 0 : range.getUnsignedMin().getLimitedValue();
+  *high = range.isEmptySet() ? UINT64_MAX : range.getUnsignedMax().getLimitedValue();
+}
+
+LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicBlockRef other) {
+  DominatorTree &tree =
+      host->functions.getResult<DominatorTreeAnalysis>(*unwrap(block)->getParent());
+  const DomTreeNode *node = tree.getNode(unwrap(block));
+  if (!node || !node->getIDom() || (other && !tree.getNode(unwrap(other))))
+    return wrap(tree.getRoot());
+  return wrap(other ? tree.findNearestCommonDominator(unwrap(block), unwrap(other))
+                    : node->getIDom()->getBlock());
+}
 
 void shim_run_passes(Host *host, LLVMValueRef function, const char *passes) {
   Function &body = *unwrap<Function>(function);

@@ -128,6 +128,11 @@ bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other) {
   return types.alias(first, second, query, nullptr) != AliasResult::NoAlias;
 }
 
+bool shim_has_side_effects(LLVMValueRef instruction) {
+  const Instruction &it = *unwrap<Instruction>(instruction);
+  return it.mayHaveSideEffects() && !it.isLifetimeStartOrEnd();
+}
+
 bool shim_gep_is_unsigned(LLVMValueRef gep) {
   return unwrap<GEPOperator>(gep)->hasNoUnsignedWrap();
 }

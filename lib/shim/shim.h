@@ -45,7 +45,18 @@ const char *shim_metadata_text(LLVMMetadataRef metadata);
 // An instruction's attachment of this kind, or NULL.
 LLVMMetadataRef shim_attachment(LLVMValueRef instruction, unsigned kind);
 
+// The unsigned bounds that an integer has where `user` is, given the branches that lead there.
+void shim_bounds_at(Host *host, LLVMValueRef integer, LLVMValueRef user, uint64_t *low,
+                    uint64_t *high);
+// The nearest block that dominates both; with `other` NULL, the nearest other than `block` itself.
+// The entry block, if there is none.
+LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicBlockRef other);
+bool shim_has_side_effects(LLVMValueRef instruction);
+
 // Edits
+
+// Erases this instruction and the rest of its block, which is left with no terminator.
+void shim_cut_block(LLVMValueRef instruction);
 
 // Copies a function as an internal one, outside any comdat, with a subprogram of its own. If
 // `extra` is not NULL, a parameter of that type follows the fixed ones. Each of `values`,

@@ -2,6 +2,8 @@
 
 #include "support/scc.h"
 
+#include <string.h>
+
 static uint32_t index_of(const Flow *flow, LLVMBasicBlockRef block) {
   return (uint32_t)map_get(&flow->indices, key_of(block), 0).number;
 }
@@ -10,15 +12,25 @@ BlockFlow flow_at(const Flow *flow, LLVMBasicBlockRef block) {
   return flow->blocks[index_of(flow, block)];
 }
 
+// Whether this ends a call such as `exit(0)` or `serve_for_ever()`, and not a throw or an abort.
+static bool follows_exit(LLVMValueRef terminator) {
+  LLVMValueRef call =
+      LLVMIsAUnreachableInst(terminator) ? LLVMGetPreviousInstruction(terminator) : NULL;
+  LLVMValueRef callee = call && ir_is_call(call) ? ir_callee(call) : NULL;
+  if (!callee || ir_call_has(call, "cold") || strncmp(ir_name(callee), "__", 2) == 0)
+    return false;
+  return strcmp(ir_name(callee), "abort") != 0 && !strstr(ir_name(callee), "__throw_");
+}
+
 // A block that leads to a cycle is not cold even so: that may be a server's main loop.
 static void find_cold_blocks(Pool *pool, Flow *flow, Components components,
-                             const Indices *successors, const LLVMOpcode *exits, uint32_t count) {
+                             const Indices *successors, const bool *ends_well, uint32_t count) {
   bool *returns = pool_array(pool, bool, count);
   bool *loops = pool_array(pool, bool, count);
   each (component, components) {
     bool can_return = false, can_loop = component->is_cycle;
     each (block, component->members) {
-      can_return |= exits[*block] == LLVMRet;
+      can_return |= ends_well[*block];
       each (next, successors[*block]) {
         can_return |= returns[*next];
         can_loop |= loops[*next];
@@ -40,11 +52,11 @@ Flow flow_of(Pool *pool, LLVMValueRef function) {
     map_at(pool, &flow.indices, key_of(block), 0)->number = count++;
 
   Indices *successors = pool_array(pool, Indices, count);
-  LLVMOpcode *exits = pool_array(pool, LLVMOpcode, count);
+  bool *ends_well = pool_array(pool, bool, count);
   uint32_t index = 0;
   each_block (block, function) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-    exits[index] = LLVMGetInstructionOpcode(terminator);
+    ends_well[index] = LLVMIsAReturnInst(terminator) || follows_exit(terminator);
     for (unsigned i = 0, edges = LLVMGetNumSuccessors(terminator); i < edges; i++)
       push(pool, successors[index], index_of(&flow, LLVMGetSuccessor(terminator, i)));
     index++;
@@ -58,6 +70,6 @@ Flow flow_of(Pool *pool, LLVMValueRef function) {
     each (block, component->members)
       flow.blocks[*block].cycle = component->is_cycle ? cycles : 0;
   }
-  find_cold_blocks(pool, &flow, components, successors, exits, count);
+  find_cold_blocks(pool, &flow, components, successors, ends_well, count);
   return flow;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
   uint32_t cycle; // shared by the blocks of one cycle, reducible or not; 0 outside any
-  bool is_cold;   // leads only to an exception or an exit, in a function that can also return
+  bool is_cold;   // leads only to an exception or an abort, in a function that can also return
 } BlockFlow;
 
 typedef struct {

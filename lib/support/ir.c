@@ -1,7 +1,6 @@
 #include "support/ir.h"
 
 #include "shim/shim.h"
-#include "support/map.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -137,6 +136,11 @@ bool ir_has(LLVMValueRef holder, const char *function_attribute) {
   return ir_attribute(holder, FUNCTION_INDEX, function_attribute) != NULL;
 }
 
+bool ir_call_has(LLVMValueRef call, const char *function_attribute) {
+  return ir_has(call, function_attribute) ||
+         (ir_callee(call) && ir_has(ir_callee(call), function_attribute));
+}
+
 const char *ir_mark(LLVMValueRef holder, const char *name) {
   unsigned length = (unsigned)strlen(name);
   LLVMAttributeRef mark =
@@ -169,18 +173,4 @@ bool ir_is_discardable(LLVMValueRef global) {
 
 LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef type) {
   return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
-}
-
-// The linker replaces a declaration by a new function, so the old bodies are the ones to remember.
-Values ir_link(Pool *pool, LLVMModuleRef module, const void *bitcode, size_t bytes) {
-  Map had_body = {0};
-  each_function (function, module)
-    if (!LLVMIsDeclaration(function))
-      map_at(pool, &had_body, key_of(function), 0)->number = true;
-  shim_link_needed(module, bitcode, bytes);
-  Values linked = {0};
-  each_function (function, module)
-    if (!LLVMIsDeclaration(function) && !map_get(&had_body, key_of(function), 0).number)
-      push(pool, linked, function);
-  return linked;
 }

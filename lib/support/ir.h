@@ -50,14 +50,14 @@ LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, con
 void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 bool ir_has(LLVMValueRef holder, const char *function_attribute);
+// Whether the call has it, or the function that it names.
+bool ir_call_has(LLVMValueRef call, const char *function_attribute);
 // String attributes of a function or a call. A missing one reads as NULL.
 const char *ir_mark(LLVMValueRef holder, const char *name);
 void ir_set_mark(LLVMValueRef holder, const char *name, const char *value);
 
 // The declaration of an intrinsic that is overloaded on one type.
 LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef type);
-// Links in the bodies that the module lacks and this bitcode has, and returns them.
-Values ir_link(Pool *pool, LLVMModuleRef module, const void *bitcode, size_t bytes);
 unsigned ir_metadata_kind(LLVMModuleRef module, const char *name);
 
 #define FUNCTION_INDEX ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)

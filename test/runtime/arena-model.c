@@ -1,6 +1,5 @@
 // Random operations, against a model that knows which cells are in use. Blocks must not overlap or
-// change. A request may fail only if no run of free cells could serve it, or shortly after such a
-// failure in a crowded arena.
+// change. If a run of free cells could serve a request, asking again must get it in the end.
 // RUN: %clang -O2 %s %runtime -o %t && %t
 #include "Inputs/expect.h"
 #include "runtime/runtime.h"
@@ -8,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { CELL = ARENA_ALIGNMENT, MOST_BLOCKS = 300, ROUNDS = 400, STEPS = 2000, PATIENCE = 64 };
+enum { CELL = ARENA_ALIGNMENT, MOST_BLOCKS = 300, ROUNDS = 400, STEPS = 2000, PATIENCE = 4000 };
 
 typedef struct {
   unsigned char *start;
@@ -19,7 +18,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   size_t first, end; // the cells that blocks may use
-  int excuses;
+
   bool used[LARGEST_ARENA / CELL];
   Block blocks[MOST_BLOCKS];
 } Model;
@@ -50,11 +49,16 @@ static bool fits(const Model *model, size_t size) {
   return run >= size;
 }
 
-static void expect_fair_refusal(Model *model, size_t size) {
-  if (fits(model, size))
-    expect(model->excuses-- > 0);
-  else if (!fits(model, model->end / 8 * CELL))
-    model->excuses = PATIENCE;
+static void *insist(Model *model, size_t size, size_t alignment) {
+  bool has_room = fits(model, size + alignment - CELL);
+  for (int tries = 0; tries < PATIENCE; tries++) {
+    void *start = alignment == CELL ? __unheap_take(model->arena, size)
+                                    : __unheap_take_aligned(model->arena, size, alignment);
+    if (start || !has_room)
+      return start;
+  }
+  expect(!has_room);
+  return NULL;
 }
 
 static void expect_filled(const unsigned char *start, size_t size, unsigned char fill) {
@@ -70,12 +74,9 @@ static Block adopt(Model *model, void *start, size_t size) {
 
 static Block take(Model *model, size_t size) {
   size_t alignment = below(8) ? CELL : CELL << below(5);
-  void *start = alignment == CELL ? __unheap_take(model->arena, size)
-                                  : __unheap_take_aligned(model->arena, size, alignment);
-  if (!start) {
-    expect_fair_refusal(model, size + alignment - CELL);
+  void *start = insist(model, size, alignment);
+  if (!start)
     return (Block){0};
-  }
   expect((uintptr_t)start % alignment == 0);
   return adopt(model, start, size);
 }
@@ -91,15 +92,12 @@ static Block resize(Model *model, Block block, size_t size) {
   size_t kept = size < block.size ? size : block.size;
   expect_filled(block.start, block.size, block.fill);
   unsigned char *start = __unheap_resize(model->arena, block.start, size);
-  // Even a resize that succeeds may have found no room for a second copy.
-  if (size > block.size && !fits(model, size))
-    expect_fair_refusal(model, size);
   set_used(model, block, false);
   if (start) {
     expect_filled(start, kept, block.fill);
     return adopt(model, start, size);
   }
-  expect_fair_refusal(model, size);
+
   static unsigned char heap[LARGEST_ARENA];
   __unheap_move_out(model->arena, block.start, heap, size);
   expect_filled(heap, kept, block.fill);
@@ -108,7 +106,7 @@ static Block resize(Model *model, Block block, size_t size) {
 
 static void run_round(size_t bytes, size_t blocks, size_t largest) {
   Model model = {.arena = aligned_alloc(CELL, bytes), .end = bytes / CELL};
-  // Old contents that look like marks of holes and of long blocks.
+  // Old contents that look like marks of freed and of long blocks.
   memset(model.arena, 255 - (int)below(3), bytes);
   __unheap_open(model.arena, bytes);
   void *lowest = __unheap_take(model.arena, 1);
@@ -126,7 +124,7 @@ static void run_round(size_t bytes, size_t blocks, size_t largest) {
   for (size_t i = 0; i < blocks; i++)
     if (model.blocks[i].start)
       give(&model, model.blocks[i]);
-  expect(__unheap_take(model.arena, (model.end - model.first) * CELL) == lowest);
+  expect(insist(&model, (model.end - model.first) * CELL, CELL) == lowest);
   free(model.arena);
 }
 

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { BYTES = 4096, ROOM = 3792, CELLS = ROOM / ARENA_ALIGNMENT };
+enum { BYTES = 4096, ROOM = 3824, CELLS = ROOM / ARENA_ALIGNMENT };
 
 static _Alignas(4096) char buffer[LARGEST_ARENA];
 static Arena *const arena = (Arena *)buffer;
@@ -57,21 +57,12 @@ static void empty_has_nothing(void) {
   expect(!__unheap_give(empty, NULL));
 }
 
-static void reuses_the_newest_block(void) {
-  open_arena(BYTES);
-  take(1);
-  char *block = take(100);
-  give(block);
-  expect(take(200) == block);
-}
-
-static void starts_afresh_when_all_is_free(void) {
+static void reuses_everything(void) {
   open_arena(BYTES);
   char *first = take(1000), *second = take(500);
   give(first);
   give(second);
-  expect(take(16) == first);
-  expect(take(ROOM - 16));
+  expect(take(ROOM) == first);
 }
 
 static void merges_freed_blocks(void) {
@@ -85,21 +76,44 @@ static void merges_freed_blocks(void) {
   expect(!take(17));
   for (int i = 2; i < CELLS; i += 2)
     give(blocks[i]);
-  // It was crowded a moment ago, so it does not look again at once.
-  char *whole = NULL;
-  for (int tries = 0; tries < 100 && !whole; tries++)
-    whole = take(ROOM - 16);
-  expect(whole == blocks[1]);
+  expect(take(ROOM - 16) == blocks[1]);
+}
+
+// Old blocks must not make a queue of young ones spill, however many laps it runs.
+static void laps_old_blocks(void) {
+  open_arena(BYTES);
+  for (int i = 0; i < 100; i++)
+    take(16);
+  char *queue[8] = {0};
+  for (size_t i = 0; i < 100000; i++) {
+    if (queue[i % 8])
+      give(queue[i % 8]);
+    expect((queue[i % 8] = take(1 + i * 37 % 100)));
+  }
+}
+
+// A fruitless sweep is not repeated at once, but the room is found in the end.
+static void recovers_from_crowding(void) {
+  open_arena(BYTES);
+  char *first = take(16);
+  while (take(16)) {
+  }
+  give(first);
+  expect(!take(32));
+  expect(!take(16));
+  int refusals = 0;
+  while (!take(16))
+    expect(++refusals < 2000);
 }
 
 static void resizes(void) {
   open_arena(BYTES);
-  char *before = take(1500), *block = take(5);
+  char *before = take(2500), *block = take(5);
   memcpy(block, "text", 5);
-  expect(__unheap_resize(arena, block, 2000) == block);
-  expect(!__unheap_resize(arena, block, 3000));
+  expect(__unheap_resize(arena, block, 1000) == block);
+  expect(!__unheap_resize(arena, block, 2000));
   give(before);
-  block = __unheap_resize(arena, block, ROOM);
+  block = __unheap_resize(arena, block, 2000);
   expect(block == before && strcmp(block, "text") == 0);
   expect(__unheap_resize(arena, block, 16) == block);
   expect(take(ROOM - 16));
@@ -127,9 +141,10 @@ int main(void) {
   serves_all_the_room();
   holds_only_its_own();
   empty_has_nothing();
-  reuses_the_newest_block();
-  starts_afresh_when_all_is_free();
+  reuses_everything();
   merges_freed_blocks();
+  laps_old_blocks();
+  recovers_from_crowding();
   resizes();
   moves_out();
   aligns();

@@ -21,7 +21,7 @@ NOINLINE static size_t own(Body *body, int depth) {
   char buffer[BYTES];
   __unheap_enter(buffer, BYTES);
   size_t held = BYTES + body(depth);
-  __unheap_leave(buffer, BYTES);
+  __unheap_leave(buffer);
   keep(buffer);
   return held;
 }
@@ -49,7 +49,7 @@ NOINLINE static void far_below(void (*function)(void)) {
 NOINLINE static void visit(void) {
   char buffer[16];
   __unheap_enter(buffer, WINDOW);
-  __unheap_leave(buffer, WINDOW);
+  __unheap_leave(buffer);
 }
 
 static size_t visit_and_recurse(int depth) {

@@ -1,0 +1,129 @@
+#include "plan/entry.h"
+
+#include <string.h>
+
+// In instructions: what a detour runs twice, and what the function keeps of its body.
+enum { LONGEST_PRELUDE = 16, LONGEST_SHORTCUT = 64 };
+
+// Freestanding code may have no thread-local storage.
+bool can_check_stack(const Function *function) { return !ir_mark(function->value, "no-builtins"); }
+
+// The check ends in a musttail call, which cannot pass on memory that lies in its own frame.
+bool can_have_twins(const Function *function) {
+  for (unsigned i = 0; i < LLVMCountParams(function->value); i++)
+    if (ir_attribute(function->value, i + 1, "byval"))
+      return false;
+  return function->can_copy && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value));
+}
+
+static bool is_real_call(LLVMValueRef instruction) {
+  return ir_is_call(instruction) && !LLVMIsAIntrinsicInst(instruction);
+}
+
+static bool leads_to_return(LLVMValueRef call) {
+  LLVMValueRef next = LLVMGetNextInstruction(call);
+  for (int jumps = 0; jumps < 4; jumps++) {
+    while (!LLVMIsATerminatorInst(next) && !is_real_call(next) && !shim_has_side_effects(next))
+      next = LLVMGetNextInstruction(next);
+    if (!LLVMIsABranchInst(next) || LLVMIsConditional(next))
+      break;
+    next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+  }
+  return LLVMIsAReturnInst(next);
+}
+
+// Whether a call may become a jump, in a chain of them that needs no stack however long it is.
+static bool may_be_endless_jump(const Analysis *analysis, LLVMValueRef call) {
+  LLVMValueRef callee = ir_callee(call);
+  if (!LLVMIsACallInst(call) || ir_is_musttail(call) || !leads_to_return(call) ||
+      (callee && is_leaf_call(analysis, call, callee)))
+    return false;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (LLVMIsAAllocaInst(LLVMGetOperand(call, i)) && !ir_attribute(call, i + 1, "byval"))
+      return false;
+  return true;
+}
+
+// A frame that can grow keeps an arena pointer and makes no jumps, even when it is refused.
+bool can_grow(const Analysis *analysis, const Function *function) {
+  if (function->cycle)
+    return false;
+  each_instruction (instruction, function->value)
+    if (is_real_call(instruction) && may_be_endless_jump(analysis, instruction))
+      return false;
+  return true;
+}
+
+// The last block that runs at most once, and before any of the objects is made.
+static LLVMBasicBlockRef before_all(const Analysis *analysis, const Function *function,
+                                    const Flow *flow, Indices objects) {
+  LLVMBasicBlockRef point = NULL;
+  each (object, objects) {
+    LLVMBasicBlockRef block =
+        LLVMGetInstructionParent(function->unit->objects.at[*object].call->at);
+    point = point ? shim_dominator(analysis->host, point, block) : block;
+  }
+  while (flow_at(flow, point).cycle)
+    point = shim_dominator(analysis->host, point, NULL);
+  return point;
+}
+
+LLVMBasicBlockRef growing_point(const Analysis *analysis, const Function *function,
+                                const Flow *flow, Indices objects) {
+  // The end of a variable-length array's scope would take the arena with it.
+  each_instruction (instruction, function->value)
+    if (LLVMIsAIntrinsicInst(instruction) &&
+        strstr(ir_name(ir_callee(instruction)), "llvm.stacksave"))
+      return LLVMGetEntryBasicBlock(function->value);
+  return before_all(analysis, function, flow, objects);
+}
+
+typedef struct {
+  LLVMBasicBlockRef block;
+  int length; // or more than LONGEST_PRELUDE, once something has been done that cannot be repeated
+} Path;
+
+static bool joins_from(const Analysis *analysis, LLVMBasicBlockRef block, LLVMBasicBlockRef point) {
+  each_use (use, LLVMBasicBlockAsValue(block))
+    if (shim_dominator(analysis->host, LLVMGetInstructionParent(LLVMGetUser(use)), point) == point)
+      return true;
+  return false;
+}
+
+// Whether the paths that avoid `point` are short, and some return without joining those through it.
+static bool has_shortcut(const Analysis *analysis, LLVMValueRef function, LLVMBasicBlockRef point) {
+  Path paths[LONGEST_SHORTCUT] = {{LLVMGetEntryBasicBlock(function), 0}};
+  unsigned count = 1, size = 0;
+  bool returns = false;
+  while (count) {
+    Path path = paths[--count];
+    if (path.block == point) {
+      if (path.length > LONGEST_PRELUDE)
+        return false;
+      continue;
+    }
+    bool calls = false;
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(path.block); instruction;
+         instruction = LLVMGetNextInstruction(instruction), size++) {
+      calls |= is_real_call(instruction);
+      path.length += calls || shim_has_side_effects(instruction) ? LONGEST_PRELUDE + 1 : 1;
+    }
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(path.block);
+    unsigned edges = LLVMGetNumSuccessors(terminator);
+    if (size > LONGEST_SHORTCUT || count + edges > LONGEST_SHORTCUT ||
+        ((calls || edges) && joins_from(analysis, path.block, point)))
+      return false;
+    returns |= LLVMIsAReturnInst(terminator) != NULL;
+    while (edges--)
+      paths[count++] = (Path){LLVMGetSuccessor(terminator, edges), path.length};
+  }
+  return returns;
+}
+
+LLVMBasicBlockRef detour_point(const Analysis *analysis, const Function *function, const Flow *flow,
+                               Indices objects) {
+  if (function->cycle || !can_have_twins(function) || ir_has(function->value, "optsize"))
+    return NULL;
+  LLVMBasicBlockRef point = before_all(analysis, function, flow, objects);
+  return has_shortcut(analysis, function->value, point) ? point : NULL;
+}
