@@ -26,7 +26,7 @@
 #define UNHEAP_NAME_(number) UNHEAP_PASTE_(unheap_model_, number)
 #define UNHEAP_MODEL(text)                                                                         \
   __extension__ static const char UNHEAP_NAME_(__COUNTER__)                                        \
-      __attribute__((used, UNHEAP_SECTION_ annotate("unheap.model:" text))) = 0
+      __attribute__((used, nodebug, UNHEAP_SECTION_ annotate("unheap.model:" text))) = 0
 
 #else
 

@@ -53,7 +53,8 @@ function(embed_bitcode name)
                        COMMAND ${UNHEAP_CLANG} -O2 -g0 -fPIC -fno-stack-protector ${arg_FLAGS}
                                ${UNHEAP_WARNINGS} -I ${CMAKE_CURRENT_SOURCE_DIR} -S -emit-llvm
                                ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${part}
-                       DEPENDS ${source} runtime/runtime.h ${UNHEAP_CLANG} VERBATIM)
+                       DEPENDS ${source} runtime/runtime.h runtime/profile.h ${UNHEAP_CLANG}
+                       VERBATIM)
   endforeach()
   add_custom_command(OUTPUT ${name}.bc
                      COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link -S ${parts} -o ${name}.ll
@@ -67,7 +68,8 @@ endfunction()
 
 # Not -ffreestanding, which marks functions so that they are not inlined into ordinary ones.
 foreach(architecture x86_64 aarch64)
-  embed_bitcode(runtime-${architecture} SOURCES runtime/arena.c runtime/stack.c
+  embed_bitcode(runtime-${architecture}
+                SOURCES runtime/arena.c runtime/stack.c runtime/check.c runtime/profile.c
                 FLAGS --target=${architecture}-linux-gnu -std=c11 -nostdlibinc -fno-slp-vectorize
                       -fno-semantic-interposition
                 PASSES "cgscc(inline),function(instcombine<no-verify-fixpoint>,simplifycfg)")

@@ -25,6 +25,8 @@ const OptionSpec option_specs[] = {
     {PREFIX "max-rewrites", "Owners to rewrite in each module before stopping",
      NUMBER(max_rewrites, UINT64_MAX, 0, UINT64_MAX)},
     {PREFIX "report-only", "Give the verdicts, but change no code", SWITCH(report_only)},
+    {PREFIX "check", "Stop the program on a wrong proof; needs -fsanitize=address", SWITCH(check)},
+    {PREFIX "profile", "Count allocations at run time, for `unheap profile`", SWITCH(profile)},
     {PREFIX "models", "A file of models; may be repeated", OPTION_MODEL_FILE, 0, 0, 0, 0},
     {PREFIX "explain", "Add a remark with the whole path of each escape", SWITCH(explain)},
     {PREFIX "users-only", "Leave out remarks that have no place in your own code",

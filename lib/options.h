@@ -15,6 +15,8 @@ typedef struct {
   uint64_t clone_budget; // instructions that clones may add, in percent of the module's
   uint64_t max_rewrites; // owners to rewrite before stopping; UINT64_MAX for all
   bool report_only;
+  bool check;      // makes a wrong proof stop the program, under AddressSanitizer
+  bool profile;    // counts each site's allocations at run time
   bool explain;    // adds a remark with the whole path of each escape
   bool users_only; // leaves out remarks that have no place in the user's own code
   const char *const *model_files;

@@ -44,7 +44,9 @@ static bool run(Analysis *analysis, const Options *options) {
   LLVMModuleRef module = analysis->module;
   Annotations annotations = annotations_of(pool, module);
   bool is_reported = report_is_wanted(module);
-  if (is_reported || annotations.no_heap.count)
+  Watching watching = watching_of(module, options);
+  analysis->is_checked = watching.checks;
+  if (is_reported || annotations.no_heap.count || watching.checks || watching.profiles)
     analysis->verdicts = pool_array(pool, Verdicts, 1);
   else if (options->report_only)
     return false;
@@ -60,9 +62,11 @@ static bool run(Analysis *analysis, const Options *options) {
     report(pool, module, options, analysis->verdicts);
   if (annotations.no_heap.count)
     report_violations(pool, module, analysis->verdicts, annotations.no_heap);
-  bool rewrites = plan.owners.count && !options->report_only;
+  if (options->report_only)
+    plan = (Plan){0};
+  bool rewrites = plan.owners.count || watching.profiles;
   if (rewrites)
-    rewrite(analysis, &plan);
+    rewrite(analysis, &plan, options, watching);
   return_bodies(module, borrowed);
   return rewrites || borrowed.count;
 }

@@ -93,17 +93,14 @@ static bool has_unusual_convention(LLVMValueRef function) {
          LLVMGetGC(function) || LLVMHasPrefixData(function);
 }
 
-static bool is_untouchable(LLVMValueRef function, ReasonKind *why) {
-  static const char *const sanitizers[] = {"sanitize_address",
-                                           "sanitize_hwaddress",
-                                           "sanitize_memory",
-                                           "sanitize_thread",
-                                           "sanitize_memtag",
-                                           "sanitize_type",
-                                           NULL};
+static bool is_untouchable(const Analysis *analysis, LLVMValueRef function, ReasonKind *why) {
+  static const char *const sanitizers[] = {"sanitize_hwaddress", "sanitize_memory",
+                                           "sanitize_thread",    "sanitize_memtag",
+                                           "sanitize_type",      NULL};
   if (ir_has(function, "presplitcoroutine"))
     *why = WHY_COROUTINE;
-  else if (has_any(function, FUNCTION_INDEX, sanitizers))
+  else if (has_any(function, FUNCTION_INDEX, sanitizers) ||
+           (ir_has(function, "sanitize_address") && !analysis->is_checked))
     *why = WHY_SANITIZED;
   else if (has_unusual_convention(function))
     *why = WHY_CONVENTION;
@@ -180,7 +177,7 @@ static void add_references(References *references, uint32_t from, LLVMValueRef u
 static void survey_body(const Analysis *analysis, Function *function, References *references) {
   ReasonKind why;
   function->can_copy = function->can_take_arena = !function->left_alone;
-  if (is_untouchable(function->value, &why)) {
+  if (is_untouchable(analysis, function->value, &why)) {
     leave_alone(analysis, function, why);
     function->can_copy &= why == WHY_OPTNONE && analysis->is_dry_run;
   }

@@ -187,3 +187,24 @@ const char *describe_escape(Source *source, const Verdict *verdict) {
   return pool_printf(source->pool, "%s: %s", position_text(source, site.location),
                      message_text(&message));
 }
+
+static const char *function_at(Source *source, Location location, LLVMValueRef call) {
+  return location ? subprogram_name(source, subprogram_at(location))
+                  : function_name(source, ir_function_of(call));
+}
+
+Statement state_verdict(Source *source, const Verdict *verdict) {
+  Site site = site_of(source, verdict);
+  Message message = (verdict->placement == ON_HEAP ? escape : demotion)(source, verdict, &site);
+  return (Statement){site.location, function_at(source, site.location, allocator_call(verdict)),
+                     message_text(&message), true};
+}
+
+Statement state_call(Source *source, LLVMValueRef call, const Model *allocator) {
+  Location users = users_location(source, location_of(call));
+  Location location = users ? users : location_of(call);
+  return (Statement){location, function_at(source, location, call),
+                     pool_printf(source->pool, "%s has no verdict for this caller",
+                                 spell_allocation(source, call, allocator)),
+                     false};
+}

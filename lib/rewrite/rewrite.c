@@ -1,6 +1,6 @@
 #include "rewrite/rewrite.h"
 
-#include "rewrite/rewriter.h"
+#include "rewrite/watch.h"
 
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -31,7 +31,8 @@ static void drop_unused_originals(LLVMModuleRef module) {
   LLVMDisposePassBuilderOptions(options);
 }
 
-void rewrite(const Analysis *analysis, const Plan *plan) {
+void rewrite(const Analysis *analysis, const Plan *plan, const Options *options,
+             Watching watching) {
   LLVMContextRef context = LLVMGetModuleContext(analysis->module);
   Rewriter rewriter = {
 
@@ -43,6 +44,7 @@ void rewrite(const Analysis *analysis, const Plan *plan) {
       .pointer = LLVMPointerTypeInContext(context, 0),
       .size = LLVMIntPtrTypeInContext(context, LLVMGetModuleDataLayout(analysis->module)),
       .flag = LLVMInt1TypeInContext(context)};
+  Watch *watch = start_watch(&rewriter, options, watching);
   // All copies are made first, while every function is still as the analysis saw it.
   Body *clones = pool_array(rewriter.pool, Body, plan->clones.count);
   Frames *frames = pool_array(rewriter.pool, Frames, plan->owners.count);
@@ -57,9 +59,12 @@ void rewrite(const Analysis *analysis, const Plan *plan) {
                     LLVMGetLastParam(clones[i].function));
   for (uint32_t i = 0; i < plan->owners.count; i++)
     rewrite_owner(&rewriter, &plan->owners.at[i], &frames[i], clones);
+  if (watch)
+    finish_watch(watch, plan, frames);
   LLVMDisposeBuilder(rewriter.builder);
 
-  link_runtime(&rewriter, plan->owners.at[0].function->value);
+  link_runtime(&rewriter, plan->owners.count ? plan->owners.at[0].function->value
+                                             : LLVMGetFirstFunction(analysis->module));
   each (stand_in, rewriter.stand_in_list)
     shim_run_passes(analysis->host, *stand_in, STAND_IN_PASSES);
   for (uint32_t i = 0; i < plan->clones.count; i++)

@@ -4,6 +4,12 @@
 
 #include "plan/plan.h"
 
-void rewrite(const Analysis *analysis, const Plan *plan);
+// What is to be watched at run time. Either needs the verdicts.
+typedef struct {
+  bool checks, profiles;
+} Watching;
+
+Watching watching_of(LLVMModuleRef module, const Options *options);
+void rewrite(const Analysis *analysis, const Plan *plan, const Options *options, Watching watching);
 
 #endif

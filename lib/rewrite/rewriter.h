@@ -28,6 +28,14 @@ typedef enum {
   RUNTIME_LEAVE,
   RUNTIME_CLAIM,
   RUNTIME_RELEASE,
+  RUNTIME_NAME_BLOCK,
+  RUNTIME_CLAIM_AT,
+  RUNTIME_RELEASE_AT,
+  RUNTIME_SHARE_COUNTERS,
+  RUNTIME_COUNT,
+  RUNTIME_START_GAUGE,
+  RUNTIME_GAUGE,
+  RUNTIME_TEXT_SIZE,
 } RuntimeFunction;
 
 typedef struct {
@@ -63,6 +71,7 @@ void adopt_conventions(LLVMValueRef function, LLVMValueRef like);
 // runtime.c
 
 LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRef *arguments);
+bool is_runtime_call(LLVMValueRef instruction, RuntimeFunction which);
 // Links what was called, makes it the module's own, and inlines the fast paths.
 void link_runtime(Rewriter *rewriter, LLVMValueRef like);
 

@@ -25,6 +25,14 @@ static const struct {
     [RUNTIME_LEAVE] = {"leave", "vp", true},
     [RUNTIME_CLAIM] = {"claim", "pps", true},
     [RUNTIME_RELEASE] = {"release", "vp", true},
+    [RUNTIME_NAME_BLOCK] = {"name_block", "vbpsps", true},
+    [RUNTIME_CLAIM_AT] = {"claim_at", "ppsp", false},
+    [RUNTIME_RELEASE_AT] = {"release_at", "vpp", false},
+    [RUNTIME_SHARE_COUNTERS] = {"share_counters", "vpsps", true},
+    [RUNTIME_COUNT] = {"count", "vpsbbs", true},
+    [RUNTIME_START_GAUGE] = {"start_gauge", "vpsps", true},
+    [RUNTIME_GAUGE] = {"gauge", "vpps", false},
+    [RUNTIME_TEXT_SIZE] = {"text_size", "sp", false},
 };
 
 static LLVMTypeRef type_for(const Rewriter *rewriter, char letter) {
@@ -49,6 +57,12 @@ LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRe
       (which < RUNTIME_MAY_ENTER || !caller || caller->size <= SMALL_FUNCTION))
     push(rewriter->pool, rewriter->runtime_calls, call);
   return call;
+}
+
+bool is_runtime_call(LLVMValueRef instruction, RuntimeFunction which) {
+  LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : NULL;
+  return callee && strncmp(ir_name(callee), PREFIX, strlen(PREFIX)) == 0 &&
+         strcmp(ir_name(callee) + strlen(PREFIX), functions[which].name) == 0;
 }
 
 void link_runtime(Rewriter *rewriter, LLVMValueRef like) {

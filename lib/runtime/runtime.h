@@ -45,6 +45,13 @@ void __unheap_leave(const void *buffer);
 Arena *__unheap_claim(void *buffer, size_t bytes);
 void __unheap_release(Arena *arena);
 
+// In checked mode, gives a block on the stack the name `names[row]`, for the sanitizer's reports.
+void __unheap_name_block(bool is_on_stack, const void *block, size_t size, const char *const *names,
+                         size_t row);
+// Claim and release for a buffer on the sanitizer's fake stack. `frame` is on the real one.
+Arena *__unheap_claim_at(void *buffer, size_t bytes, const void *frame);
+void __unheap_release_at(Arena *arena, const void *frame);
+
 // A module that switches stacks defines this weakly, and then no frame may enter.
 #define UNHEAP_FIBER_MARK "__unheap_uses_fibers"
 

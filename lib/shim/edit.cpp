@@ -3,9 +3,11 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "shim/shim.h"
 
@@ -98,6 +100,19 @@ void shim_cut_block(LLVMValueRef instruction) {
   BasicBlock *block = unwrap<Instruction>(instruction)->getParent();
   changeToUnreachable(unwrap<Instruction>(instruction), /*PreserveLCSSA=*/true);
   block->getTerminator()->eraseFromParent();
+}
+
+LLVMValueRef shim_point_after(LLVMValueRef call) {
+  auto *invoke = dyn_cast<InvokeInst>(unwrap(call));
+  if (!invoke)
+    return wrap(unwrap<Instruction>(call)->getNextNode());
+  SplitCriticalEdge(invoke, 0);
+  return wrap(&*invoke->getNormalDest()->getFirstInsertionPt());
+}
+
+void shim_add_constructor(LLVMValueRef function, int priority) {
+  Function *constructor = unwrap<Function>(function);
+  appendToGlobalCtors(*constructor->getParent(), constructor, priority);
 }
 
 void shim_inline_call(LLVMValueRef call) {

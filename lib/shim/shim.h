@@ -75,6 +75,9 @@ LLVMValueRef shim_redirect_call(LLVMValueRef call, LLVMValueRef callee, LLVMValu
 LLVMValueRef shim_promote_call(LLVMValueRef call, LLVMValueRef target);
 // Erases a call that has no uses. An invoke becomes a branch to its normal destination.
 void shim_erase_call(LLVMValueRef call);
+// The first instruction that runs after a call has returned. Splits an invoke's edge to get one.
+LLVMValueRef shim_point_after(LLVMValueRef call);
+void shim_add_constructor(LLVMValueRef function, int priority);
 void shim_inline_call(LLVMValueRef call);
 // Runs function passes, given in the syntax of `opt -passes`, with the host's target information.
 // Drops what the host has cached about the function first.

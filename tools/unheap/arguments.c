@@ -90,6 +90,12 @@ static void separate(Pool *pool, Arguments *arguments, char **words) {
       if (!matches(*words, "-m=[012]"))
         fail("bad level in '%s': use -m, -m=2, or -m=0 for none", *words);
       arguments->detail = (*words)[strlen("-m=")] - '0';
+    } else if (strcmp(*words, "--check") == 0) {
+      arguments->checks = true;
+      push(pool, arguments->options, "check");
+    } else if (strcmp(*words, "--profile") == 0) {
+      arguments->profiles = true;
+      push(pool, arguments->options, "profile");
     } else if (starts_with(*words, "-unheap-")) {
       push(pool, arguments->options, *words);
     } else {

@@ -12,6 +12,7 @@ typedef struct {
   int detail;       // 0, or the level of -m
   bool has_source;  // an input may be something other than an object or a library
   bool reads_stdin; // an input is "-"
+  bool checks, profiles;
   bool makes_no_code, stops_before_link, lto, other_linker, keeps_records;
 } Arguments;
 

@@ -3,11 +3,13 @@
 #include "shim/shim.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 void fail(const char *format, ...) {
@@ -49,4 +51,37 @@ Text read_all(Pool *pool, int descriptor, const char *name) {
 
 bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
+}
+
+void print_json_string(const char *before, const char *text) {
+  fputs(before, stdout);
+  putchar('"');
+  for (; *text; text++)
+    if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+      printf("\\u%04x", (unsigned)*text);
+    else
+      putchar_unlocked(*text);
+  putchar('"');
+}
+
+const char *make_folder(Pool *pool) {
+  const char *parent = getenv("TMPDIR");
+  char *folder = pool_printf(pool, "%s/unheap-XXXXXX", parent && *parent ? parent : "/tmp");
+  if (!mkdtemp(folder))
+    fail("cannot make the folder %s: %s", folder, strerror(errno));
+  return folder;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+  (void)status, (void)type, (void)place;
+  return remove(path);
+}
+
+void remove_folder(const char *folder) { nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS); }
+
+int exit_status(pid_t child) {
+  int status;
+  if (waitpid(child, &status, 0) < 0)
+    fail("cannot wait for a program: %s", strerror(errno));
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

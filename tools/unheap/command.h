@@ -4,10 +4,13 @@
 
 #include "support/pool.h"
 
+#include <sys/types.h>
+
 typedef Vec(const char *) Words;
 
 int compile_command(Pool *pool, bool is_cxx, char **arguments);
 int report_command(Pool *pool, char **arguments);
+int profile_command(Pool *pool, char **arguments);
 
 // Prints "unheap: MESSAGE" and exits.
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -20,5 +23,12 @@ typedef struct {
 // Reads to the end, and closes the descriptor. `name` is for errors.
 Text read_all(Pool *pool, int descriptor, const char *name);
 bool starts_with(const char *text, const char *start);
+// Prints `before`, and then the text as a JSON string.
+void print_json_string(const char *before, const char *text);
+// A new temporary folder.
+const char *make_folder(Pool *pool);
+void remove_folder(const char *folder);
+// Waits for a child, and returns its status as a shell would.
+int exit_status(pid_t child);
 
 #endif

@@ -9,14 +9,12 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct {
@@ -78,6 +76,11 @@ static char *const *command_line(const Compiler *compiler, Words extra) {
       !arguments->keeps_records)
     add(pool, &words, "-foptimization-record-file=/dev/null",
         "-foptimization-record-passes=unheap");
+  if (arguments->checks)
+    add(pool, &words, "-fsanitize=address", "-fsanitize-address-use-after-return=always");
+  // The program carries the verdicts, with their lines and names.
+  if (arguments->checks || arguments->profiles)
+    add(pool, &words, "-g");
   add(pool, &words, "--end-no-unused-arguments");
   add_words(pool, &words, arguments->clang.at, arguments->clang.count);
   add_words(pool, &words, extra.at, extra.count);
@@ -110,13 +113,6 @@ static pid_t start_clang(const Compiler *compiler, Words extra, const char *opti
   return child;
 }
 
-static int exit_status(pid_t child) {
-  int status;
-  if (waitpid(child, &status, 0) < 0)
-    fail("cannot wait for clang: %s", strerror(errno));
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
 // Both runs of clang must read the same input.
 static void make_stdin_rewindable(Pool *pool) {
   Text input = read_all(pool, dup(STDIN_FILENO), "the standard input");
@@ -126,17 +122,12 @@ static void make_stdin_rewindable(Pool *pool) {
     fail("cannot keep a copy of the standard input: %s", strerror(errno));
 }
 
-static const char *make_folder(Pool *pool) {
-  const char *parent = getenv("TMPDIR");
-  char *folder = pool_printf(pool, "%s/unheap-XXXXXX", parent && *parent ? parent : "/tmp");
-  if (!mkdtemp(folder))
-    fail("cannot make the folder %s: %s", folder, strerror(errno));
-  return folder;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-  (void)status, (void)type, (void)place;
-  return remove(path);
+static const char *with_libraries(const Compiler *compiler, const char *options) {
+  Pool *pool = compiler->pool;
+  each (folder, compiler->arguments.libraries)
+    if (**folder)
+      options = with_option(pool, options, pool_printf(pool, "library=%s", *folder));
+  return options;
 }
 
 static const char *reporting_options(const Compiler *compiler) {
@@ -144,10 +135,7 @@ static const char *reporting_options(const Compiler *compiler) {
   const char *options = with_option(pool, compiler->options, "users-only");
   if (compiler->arguments.detail > 1)
     options = with_option(pool, options, "explain");
-  each (folder, compiler->arguments.libraries)
-    if (**folder)
-      options = with_option(pool, options, pool_printf(pool, "library=%s", *folder));
-  return options;
+  return with_libraries(compiler, options);
 }
 
 // Every compilation writes its record to one pipe. The linker writes files, one for each module.
@@ -176,7 +164,7 @@ static bool gather_records(const Compiler *compiler, Records *records) {
   if (succeeded && folder)
     read_records(pool, records, folder);
   if (folder)
-    nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+    remove_folder(folder);
   return succeeded;
 }
 
@@ -208,6 +196,10 @@ int compile_command(Pool *pool, bool is_cxx, char **arguments) {
   find_own_files(&compiler);
   each (option, compiler.arguments.options)
     compiler.options = with_option(pool, compiler.options, *option);
+  if (compiler.arguments.checks || compiler.arguments.profiles)
+    compiler.options = with_libraries(&compiler, compiler.options);
+  if (compiler.arguments.profiles && compiler.arguments.lto && compiler.arguments.other_linker)
+    fail("--profile with -flto needs lld, where the plugin counts what stays on the heap");
 
   bool runs_pass = compiler.arguments.has_source || links_with_plugin(&compiler.arguments);
   if (compiler.arguments.detail && runs_pass && !compiler.arguments.makes_no_code)

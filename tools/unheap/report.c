@@ -57,17 +57,6 @@ static void print_text(Pool *pool, const Records *verdicts) {
   print_totals(totals_of(pool, verdicts, RECORD_HEAP), "on the heap");
 }
 
-static void print_json_string(const char *before, const char *text) {
-  fputs(before, stdout);
-  putchar('"');
-  for (; *text; text++)
-    if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-      printf("\\u%04x", (unsigned)*text);
-    else
-      putchar_unlocked(*text);
-  putchar('"');
-}
-
 static void print_json_totals(Totals totals, const char *before) {
   printf("%s{", before);
   each (total, totals) {

@@ -1,0 +1,78 @@
+#include "runtime/profile.h"
+
+// This file is compiled without the target's headers. These hold for glibc and musl alike.
+enum { STDERR = 2, PATH_BYTES = 4096, PROT_READ_WRITE = 3, MAP_SHARED = 1 };
+
+int *__errno_location(void);
+char *secure_getenv(const char *name);
+int dprintf(int descriptor, const char *format, ...);
+int mkstemp(char *path);
+long pwrite(int descriptor, const void *bytes, size_t count, long offset);
+void *mmap(void *address, size_t bytes, int protection, int flags, int descriptor, long offset);
+int close(int descriptor);
+
+static void add(uint64_t *counter, uint64_t amount) {
+  __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+
+static void add_allocation(Tally *tally, size_t size) {
+  add(&tally->allocations, 1);
+  add(&tally->bytes, size);
+}
+
+static ProfileHeader *map_file(int file, size_t bytes, const char *description,
+                               size_t description_bytes) {
+  // With the NUL after the description, so that even a file with no counters gets its length.
+  if (pwrite(file, description, description_bytes + 1, (long)bytes) != (long)description_bytes + 1)
+    return NULL;
+  void *mapping = mmap(NULL, bytes, PROT_READ_WRITE, MAP_SHARED, file, 0);
+  return mapping == (void *)-1 ? NULL : mapping;
+}
+
+void __unheap_share_counters(Counters **counters, size_t count, const char *description,
+                             size_t description_bytes) {
+  const char *folder = secure_getenv(PROFILE_VARIABLE);
+  if (!folder)
+    return;
+  int saved_errno = *__errno_location();
+  char path[PATH_BYTES];
+  __builtin_snprintf(path, sizeof path, "%s/XXXXXX", folder);
+  int file = mkstemp(path);
+  size_t bytes = sizeof(ProfileHeader) + count * sizeof(Counters);
+  ProfileHeader *header = file < 0 ? NULL : map_file(file, bytes, description, description_bytes);
+  if (header) {
+    *header = (ProfileHeader){PROFILE_VERSION, count};
+    *counters = (Counters *)(header + 1);
+  } else {
+    dprintf(STDERR, "unheap: cannot keep a profile in %s: %m\n", folder);
+  }
+  if (file >= 0)
+    close(file);
+  *__errno_location() = saved_errno;
+}
+
+void __unheap_count(Counters *counters, size_t row, bool succeeded, bool is_on_stack, size_t size) {
+  if (counters && succeeded)
+    add_allocation(is_on_stack ? &counters[row].stack : &counters[row].heap, size);
+}
+
+static Counters **gauge_of(Arena *arena) { return (Counters **)((char *)arena - GAUGE_BYTES); }
+
+void __unheap_start_gauge(Arena *arena, size_t bytes, Counters *counters, size_t row) {
+  *gauge_of(arena) = counters ? &counters[row] : NULL;
+  if (counters && bytes)
+    add(&counters[row].frames, 1);
+}
+
+void __unheap_gauge(Arena *arena, const void *block, size_t size) {
+  Counters *gauge = block && arena != __unheap_empty() ? *gauge_of(arena) : NULL;
+  if (!gauge)
+    return;
+  if (__unheap_holds(arena, block))
+    __atomic_fetch_max(&gauge->high_water, (uintptr_t)block - (uintptr_t)arena + size,
+                       __ATOMIC_RELAXED);
+  else
+    add_allocation(&gauge->spills, size);
+}
+
+size_t __unheap_text_size(const char *text) { return text ? __builtin_strlen(text) + 1 : 0; }
