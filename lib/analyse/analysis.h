@@ -15,7 +15,7 @@
 #include "support/map.h"
 #include "support/scc.h"
 
-// The mark on calls that an earlier run kept for the blocks that do not fit.
+// The mark on the calls and functions that an earlier run kept for the blocks that do not fit.
 #define FALLBACK_MARK "unheap-fallback"
 
 enum { NONE = -1 };
@@ -61,6 +61,11 @@ typedef struct {
   uint32_t deferred_count;
 } Unit;
 
+typedef struct {
+  LLVMValueRef table;
+  int32_t offset;
+} TableEntry;
+
 struct Function {
   LLVMValueRef value;
   uint32_t size;            // in instructions
@@ -71,7 +76,12 @@ struct Function {
   bool has_callers;        // outside its cycle
   bool calls_unknown;      // may run code that is not among those
 
-  Unit *unit; // NULL if it has not been analysed
+  // Where vtables that the linker may replace hold it. The winning copy of such a table may hold
+  // the same code at another address.
+  Vec(TableEntry) entries;
+
+  bool may_reenter; // it calls code that could call it back, or one that only its callers know
+  Unit *unit;       // NULL if it has not been analysed
   Vec(Call *) calls;
   const struct Summary *summary;
   uint32_t port_count;
@@ -109,8 +119,6 @@ static inline bool in_one_cycle(const Function *a, const Function *b) {
 
 // How many functions, from this index on, belong together: a cycle's members, or just one.
 uint32_t cycle_length(const Analysis *analysis, uint32_t first);
-// Whether a call of an intrinsic or a modelled function runs none of the program's code.
-bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee);
 bool is_known_convention(unsigned convention);
 // The fewest and the most bytes that a call of an allocator may ask for.
 typedef struct {

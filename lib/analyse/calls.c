@@ -30,8 +30,10 @@ static void add_results(Graph *graph, const Site *site, const Ref results[LANES]
 void bind_unknown(Graph *graph, const Site *site, uint32_t first, ReasonKind why) {
   for (uint32_t i = first; i < site->signature.count; i++)
     add_escape(graph, site->signature.arguments[i], why, site->call->at, site->target);
-  if (first == 0)
-    add_results(graph, site, (Ref[]){ref_to(UNKNOWN_VAR), ref_to(UNKNOWN_VAR)});
+  if (why == WHY_VARIADIC)
+    return;
+  add_results(graph, site, (Ref[]){ref_to(UNKNOWN_VAR), ref_to(UNKNOWN_VAR)});
+  graph->calls_unknown = true;
 }
 
 Callee *new_callee(Graph *graph, const Site *site, Ref *ports, uint32_t port_count) {
@@ -49,6 +51,9 @@ NodeId add_block(Graph *graph, const Site *site, const Callee *callee, uint32_t 
   NodeId id = add_node(graph, NODE_BLOCK, allocation, size);
   node_at(graph, id)->object = (Object){.call = site->call, .callee = callee, .port = port};
   node_at(graph, id)->pinned = site->foreign;
+  if (ir_mark(site->call->at, FALLBACK_MARK) ||
+      ir_mark(ir_function_of(site->call->at), FALLBACK_MARK))
+    node_at(graph, id)->kind = NODE_LOCAL;
   return id;
 }
 
@@ -143,6 +148,7 @@ static Callee *bind_summary(Graph *graph, const Site *site, const Function *func
                        pool_array(graph->pool, Ref, summary->vars.count),
                        pool_array(graph->pool, bool, summary->vars.count)};
   graph->work += summary->ops.count;
+  graph->calls_unknown |= summary->calls_unknown;
   each (op, summary->ops)
     replay(&instance, *op);
   each (dispatch, summary->dispatches)

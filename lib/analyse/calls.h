@@ -15,7 +15,7 @@ typedef struct {
 
 // Adds the target's effects. Returns what the planner needs to know of it, or NULL if nothing.
 Callee *bind(Graph *graph, const Site *site);
-// Lets the arguments from `first` on escape; from 0 on, the result becomes unknown as well.
+// Lets the arguments from `first` on escape; unless they are variadic ones, the callee is unknown.
 void bind_unknown(Graph *graph, const Site *site, uint32_t first, ReasonKind why);
 Callee *new_callee(Graph *graph, const Site *site, Ref *ports, uint32_t port_count);
 NodeId add_block(Graph *graph, const Site *site, const Callee *callee, uint32_t port,

@@ -92,6 +92,15 @@ static bool add_all_stores(const Context *context, Table *table, LLVMValueRef gl
   return aliases.count <= LARGEST_TABLE;
 }
 
+static void note_entries(Analysis *analysis, LLVMValueRef global, const Table *table) {
+  each (entry, table->entries) {
+    Function *function =
+        function_of(analysis, entry->value ? ir_through_aliases(entry->value) : NULL);
+    if (function)
+      push(analysis->pool, function->entries, (TableEntry){global, entry->span.at.low});
+  }
+}
+
 static const Table *table_of(Context *context, LLVMValueRef global) {
   Pool *pool = context->analysis->pool;
   MapValue *known = map_at(pool, &context->tables, key_of(global), 0);
@@ -106,6 +115,8 @@ static const Table *table_of(Context *context, LLVMValueRef global) {
   bool is_closed =
       is_constant || (!LLVMGetSection(global) && add_all_stores(context, table, global));
   table->is_known = is_closed && table->has_addresses && table->entries.count <= LARGEST_TABLE;
+  if (table->is_known && !ir_is_final(global))
+    note_entries(context->analysis, global, table);
   return table;
 }
 
@@ -127,7 +138,9 @@ Ref constant_ref(Graph *graph, LLVMValueRef constant) {
     return ref_to(NOTHING_VAR);
   if (LLVMIsAFunction(constant) || LLVMIsAGlobalVariable(constant))
     return global_ref(graph, constant);
-  if (LLVMIsAGlobalAlias(constant) && !shim_is_interposable(constant))
+  // An alias that another module may export has that module's address for it.
+  if (LLVMIsAGlobalAlias(constant) && !shim_is_interposable(constant) &&
+      shim_is_dso_local(constant))
     return constant_ref(graph, LLVMAliasGetAliasee(constant));
   if (ir_is_pointer_to_integer(constant) || ir_opcode(constant) == LLVMIntToPtr)
     return constant_ref(graph, LLVMGetOperand(constant, 0));

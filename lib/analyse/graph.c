@@ -69,7 +69,8 @@ static bool is_useless(const Op *op) {
   if (op->from.var == NOTHING_VAR)
     return true;
   if (writes_memory(op))
-    return op->to.var == NOTHING_VAR || (op->to.var == UNKNOWN_VAR && op->from.var == UNKNOWN_VAR);
+    return (op->to.var == NOTHING_VAR && op->access != ACCESS_TIE) ||
+           (op->to.var == UNKNOWN_VAR && op->from.var == UNKNOWN_VAR);
   return op->kind != OP_ASSIGN && op->kind != OP_LOAD && op->from.var == UNKNOWN_VAR;
 }
 

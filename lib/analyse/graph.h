@@ -198,6 +198,7 @@ typedef struct {
   Vec(Binding) bindings;
   Map known_ops, globals, shared_inputs, instances, bound, signatures;
   uint32_t deferred_count;
+  bool calls_unknown;
 
   Indices queue, dirty, escaping, opening;
   Vec(bool) is_queued;

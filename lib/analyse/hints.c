@@ -65,24 +65,21 @@ static void note_buffers(Notes *notes, LLVMValueRef access, LLVMValueRef pointer
     return;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
   LLVMMetadataRef description = shim_node_operand(tag, 0);
-  if (LLVMGetTypeKind(type) != LLVMStructTypeKind ||
+  if (LLVMGetTypeKind(type) != LLVMStructTypeKind || LLVMCountStructElementTypes(type) < 2 ||
       map_at(&notes->pool, &notes->seen, key_of(description), key_of(type))->number++ ||
       !describes(notes, description, type))
     return;
-  for (unsigned i = 1; i < LLVMCountStructElementTypes(type); i++) {
-    LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, i);
-    uint64_t size = LLVMABISizeOfType(notes->layout, member);
-    if (LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, i - 1)) != LLVMIntegerTypeKind ||
-        (LLVMGetTypeKind(member) != LLVMArrayTypeKind && !is_byte_storage(member)))
-      continue;
-    if (!is_byte_storage(member) || size < SMALLEST_BUFFER || size > LARGEST_BUFFER)
-      size = 0;
-    LLVMMetadataRef hint[] = {description,
-                              number_metadata(notes, LLVMOffsetOfElement(notes->layout, type, i)),
-                              number_metadata(notes, size)};
-    LLVMAddNamedMetadataOperand(notes->module, BUFFER_HINTS,
-                                node_value(notes, hint, countof(hint)));
-  }
+  unsigned last = LLVMCountStructElementTypes(type) - 1;
+  LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, last);
+  if (LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, last - 1)) != LLVMIntegerTypeKind ||
+      (LLVMGetTypeKind(member) != LLVMArrayTypeKind && !is_byte_storage(member)))
+    return;
+  uint64_t size = LLVMABISizeOfType(notes->layout, member);
+  bool is_buffer = is_byte_storage(member) && size >= SMALLEST_BUFFER && size <= LARGEST_BUFFER;
+  LLVMMetadataRef hint[] = {description,
+                            number_metadata(notes, LLVMOffsetOfElement(notes->layout, type, last)),
+                            number_metadata(notes, is_buffer ? size : 0)};
+  LLVMAddNamedMetadataOperand(notes->module, BUFFER_HINTS, node_value(notes, hint, countof(hint)));
 }
 
 void unheap_prepare(LLVMModuleRef module) {

@@ -5,10 +5,11 @@
 // On a `sub` that is a difference of two pointers into one array: the size of an element.
 #define STRIDE_HINT "unheap.stride"
 
-// Named metadata with a (TBAA struct type, offset, size) for each member that may be a small
-// buffer: an array of bytes or a union, right after an integer. TBAA does not give the sizes of
-// arrays, so two structs may share a type. Any other array in that place is therefore noted too,
-// with size 0.
+// Named metadata with a (TBAA struct type, offset, size) for each struct that may end in a small
+// buffer: an array of bytes or a union, after an integer. Anywhere else, its address could also
+// mean "the rest of the struct" or "the end of the array before". TBAA does not give the sizes of
+// arrays, so two structs may share a type. Any other array in that place is therefore noted too, as
+// size 0.
 #define BUFFER_HINTS "unheap.buffers"
 
 #endif

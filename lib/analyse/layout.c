@@ -76,6 +76,16 @@ static Range unbounded(Range range) {
   return range_is_exact(range) ? range : range_add(range, range_multiples(range.stride));
 }
 
+// A narrow result that may wrap around is only known modulo a power of two.
+static Range with_wrapping(const Context *context, LLVMValueRef operation, Range range) {
+  unsigned width = LLVMGetIntTypeWidth(LLVMTypeOf(operation));
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(operation);
+  bool has_flags = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl;
+  if (width >= 8 * context->pointer_bytes || !has_flags || LLVMGetNSW(operation))
+    return range;
+  return range_add(range, range_multiples(width < 29 ? INT64_C(1) << width : FAR));
+}
+
 static Range congruence(const Context *context, LLVMValueRef value, int depth);
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_ARITHMETIC
@@ -85,8 +95,10 @@ static Range phi_congruence(const Context *context, LLVMValueRef phi, int depth)
   for (unsigned i = 0; i < 2; i++) {
     LLVMValueRef next = LLVMGetIncomingValue(phi, i);
     if (LLVMGetInstructionOpcode(next) == LLVMAdd && LLVMGetOperand(next, 0) == phi)
-      return range_add(congruence(context, LLVMGetIncomingValue(phi, 1 - i), depth),
-                       range_repeat(congruence(context, LLVMGetOperand(next, 1), depth)));
+      return range_add(
+          congruence(context, LLVMGetIncomingValue(phi, 1 - i), depth),
+          with_wrapping(context, next,
+                        range_repeat(congruence(context, LLVMGetOperand(next, 1), depth))));
   }
   return range_join(congruence(context, LLVMGetIncomingValue(phi, 0), depth),
                     congruence(context, LLVMGetIncomingValue(phi, 1), depth));
@@ -130,7 +142,7 @@ static Range congruence(const Context *context, LLVMValueRef value, int depth) {
   if (depth++ == DEEPEST_ARITHMETIC)
     return range_multiples(1);
   if (LLVMIsABinaryOperator(value))
-    return binary_congruence(context, value, depth);
+    return with_wrapping(context, value, binary_congruence(context, value, depth));
   switch (LLVMGetInstructionOpcode(value)) {
   case LLVMSExt:
   case LLVMFreeze:

@@ -7,7 +7,8 @@
 
 typedef enum {
   INTRINSIC_OPAQUE,
-  INTRINSIC_HARMLESS, // looks at a pointer, or writes bytes that cannot add up to one
+  INTRINSIC_HARMLESS, // only looks at a pointer
+  INTRINSIC_FILL,
   INTRINSIC_COPY,
   INTRINSIC_IDENTITY,
   INTRINSIC_MASK,
@@ -29,7 +30,7 @@ static const struct {
     {"llvm.type.test", INTRINSIC_HARMLESS},
     {"llvm.public.type.test", INTRINSIC_HARMLESS},
     {"llvm.va_end", INTRINSIC_HARMLESS},
-    {"llvm.memset.", INTRINSIC_HARMLESS},
+    {"llvm.memset.", INTRINSIC_FILL},
     {"llvm.memcpy.", INTRINSIC_COPY},
     {"llvm.memmove.", INTRINSIC_COPY},
     {"llvm.launder.invariant.group", INTRINSIC_IDENTITY},
@@ -54,15 +55,16 @@ static Ref argument_ref(Lowering *lowering, LLVMValueRef call, unsigned index) {
   return whole_ref(lowering, LLVMGetOperand(call, index));
 }
 
-static void lower_copy(Lowering *lowering, LLVMValueRef call) {
+// memcpy and memset both take a destination, a source and a length.
+static void lower_transfer(Lowering *lowering, LLVMValueRef call, OpKind kind, Ref from) {
   Range length = integer_range(lowering->context, LLVMGetOperand(call, 2));
   int32_t size = length.low >= 0 && length.high < FAR ? length.high : FAR;
   if (size)
-    add_op(lowering->graph, (Op){.kind = OP_COPY,
+    add_op(lowering->graph, (Op){.kind = kind,
                                  .access = ACCESS_BYTES,
                                  .size = size,
                                  .to = argument_ref(lowering, call, 0),
-                                 .from = argument_ref(lowering, call, 1),
+                                 .from = from,
                                  .place = {call, call}});
 }
 
@@ -75,7 +77,11 @@ static void lower_intrinsic(Lowering *lowering, LLVMValueRef call, LLVMValueRef 
     define(lowering, call, 0, ref_to(UNKNOWN_VAR));
     break;
   case INTRINSIC_COPY:
-    lower_copy(lowering, call);
+    lower_transfer(lowering, call, OP_COPY, argument_ref(lowering, call, 1));
+    break;
+  case INTRINSIC_FILL:
+    if (!LLVMIsAConstant(LLVMGetOperand(call, 1)))
+      lower_transfer(lowering, call, OP_STORE, ref_to(UNKNOWN_VAR));
     break;
   case INTRINSIC_IDENTITY:
     define(lowering, call, 0, argument_ref(lowering, call, 0));

@@ -169,6 +169,10 @@ static void add_effects(Use *use) {
     if (variables[i].var != given.var)
       add_assign(use->graph, variables[i], given);
   }
+  // Nothing says what becomes of a number, and it may be an address.
+  for (int i = 0; i < model->parameter_count; i++)
+    if (!ir_is_pointer(LLVMGetParam(use->site->target, (unsigned)i)))
+      add_effect_op(use, (Op){.kind = OP_ESCAPE, .from = variables[i], .why = WHY_INTEGER});
   bool has_format = false;
   each (effect, model->effects) {
     add_effect(use, effect);
@@ -188,9 +192,7 @@ static NodeId add_allocation(const Use *use, const Callee *callee) {
   NodeId id = add_block(use->graph, use->site, callee, PORT_MADE, call,
                         size.least == size.most && size.most < FAR ? (int64_t)size.most : FAR);
   Node *node = node_at(use->graph, id);
-  if (call && ir_mark(call, FALLBACK_MARK))
-    node->kind = NODE_LOCAL;
-  else if (size.least > analysis->largest_block)
+  if (size.least > analysis->largest_block)
     node->pinned = new_reason(
         use->graph, (Reason){.kind = WHY_TOO_LARGE, .at = call, .number = analysis->largest_block});
   return id;

@@ -1,5 +1,7 @@
 #include "analyse/range.h"
 
+enum { SLIGHTLY_NEGATIVE = 7 };
+
 static int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 static int64_t greater(int64_t a, int64_t b) { return a > b ? a : b; }
 
@@ -123,10 +125,15 @@ int span_overlaps(Span first, Span second, Overlap overlaps[2]) {
 
 Range position_range(Position position) { return position.moved ? anywhere : position.at; }
 
-// A constant step out of the buffer is `container_of`, or arithmetic that was reordered.
+// A step out of the buffer is `container_of`, the way to an array's next element, or arithmetic
+// that was reordered. An index that may be slightly negative, as in `data[length - 1]`, is none of
+// those.
 static bool leaves_window(Position position, Range step) {
   int32_t back = position.moved ? position.window : 0;
-  return range_is_exact(step) && (step.low < -back || step.low > position.window);
+  if (range_is_exact(step))
+    return step.low < -back || step.low > position.window;
+  return step.stride > position.window ||
+         (step.low != NO_LOW && step.low < -back - SLIGHTLY_NEGATIVE);
 }
 
 Position position_advance(Position position, Position move) {

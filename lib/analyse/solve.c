@@ -25,8 +25,11 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
   }
   if (position.window && is_bytewise && (position.moved || op->size >= FAR))
     *region = (Region){target.node, {position.at, position.window}, position.moved};
-  // No correct program reaches outside an object.
-  return is_input(node) || range_clip(&region->span.at, 0, node->size - (node->size < FAR));
+  // No correct program reaches outside an object. A summary's access may stand for several, though,
+  // of which only some apply here, so it counts if any of it is inside.
+  return is_input(node) ||
+         range_clip(&region->span.at, region->span.size < FAR ? 1 - region->span.size : NO_LOW,
+                    node->size - (node->size < FAR));
 }
 
 // Programs do cast between structs that begin alike, and get away with it. So which field an access
@@ -345,9 +348,19 @@ static void propagate(Graph *graph) {
   } while (graph->dirty.count && is_within_limit(graph));
 }
 
+// The distance from NULL is the address itself. Returns whether anything escaped that way.
+static bool escape_ties_to_nothing(Graph *graph) {
+  each (op, graph->ops) {
+    const Set *other = set_of(graph, op->to.var), *tied = set_of(graph, op->from.var);
+    if (op->access == ACCESS_TIE && !other->targets.count && can_escape(graph, tied))
+      escape_set(graph, tied, held_reason(graph, op->place, ACCESS_TIE, UNKNOWN_NODE));
+  }
+  return graph->dirty.count;
+}
+
 bool solve(Graph *graph) {
   do
     propagate(graph);
-  while (is_within_limit(graph) && advance_dispatches(graph));
+  while (is_within_limit(graph) && (advance_dispatches(graph) || escape_ties_to_nothing(graph)));
   return is_within_limit(graph);
 }

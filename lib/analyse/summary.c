@@ -338,6 +338,7 @@ int32_t *summarise(const Outlook *outlook) {
   int32_t *ports = number_ports(&draft);
 
   Summary *summary = pool_copy(lasting, &draft.summary, sizeof *summary);
+  summary->calls_unknown = outlook->graph->calls_unknown;
   relocate(lasting, summary->vars);
   relocate(lasting, summary->ops);
   relocate(lasting, summary->dispatches);

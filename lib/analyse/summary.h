@@ -18,6 +18,7 @@ typedef struct Summary {
   Vec(Op) ops;
   Vec(Dispatch) dispatches;
   Ref results[LANES];
+  bool calls_unknown;
 } Summary;
 
 // A solved graph, as one member of its unit sees it.

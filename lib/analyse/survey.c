@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { ARGUMENT_REGISTERS = 6, MOST_JUMPS = 4 };
+
 bool is_known_convention(unsigned convention) {
   return convention == LLVMCCallConv || convention == LLVMFastCallConv ||
          convention == LLVMColdCallConv || convention == LLVMARMAAPCSCallConv ||
@@ -117,7 +119,7 @@ static void leave_alone(const Analysis *analysis, Function *function, ReasonKind
         pool_new(analysis->pool, Reason, .kind = why, .subject = function->value);
 }
 
-bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
+static bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
   if (LLVMGetIntrinsicID(callee))
     return true;
   const Model *model = model_of(analysis->models, callee);
@@ -127,6 +129,32 @@ bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef call
     if (effect->kind == EFFECT_CALL)
       return false;
   return true;
+}
+
+static bool leads_to_return(LLVMValueRef call) {
+  LLVMValueRef next = LLVMGetNextInstruction(call);
+  for (int jumps = 0; jumps < MOST_JUMPS; jumps++) {
+    while (!LLVMIsATerminatorInst(next) && !shim_has_side_effects(next))
+      next = LLVMGetNextInstruction(next);
+    if (!LLVMIsABranchInst(next) || LLVMIsConditional(next))
+      break;
+    next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+  }
+  return LLVMIsAReturnInst(next);
+}
+
+// A last call may be a jump, and a cycle of jumps needs no stack. With one argument more than fits
+// in registers, it would be a call again.
+static bool has_wide_jump(const Analysis *analysis, const Function *function) {
+  each_instruction (call, function->value) {
+    if (!LLVMIsACallInst(call) || LLVMGetNumArgOperands(call) < ARGUMENT_REGISTERS ||
+        !leads_to_return(call))
+      continue;
+    const Function *callee = function_of(analysis, ir_callee(call));
+    if (!ir_callee(call) || (callee && callee != function && in_one_cycle(function, callee)))
+      return true;
+  }
+  return false;
 }
 
 static void survey_call(const Analysis *analysis, Function *function, LLVMValueRef call) {
@@ -141,7 +169,8 @@ static void survey_call(const Analysis *analysis, Function *function, LLVMValueR
   if (LLVMIsACallBrInst(call) || ir_call_has(call, "noduplicate"))
     function->can_copy = false;
   // A second return makes loops that no one can see, and brings back old registers.
-  if (ir_call_has(call, "returns_twice"))
+  if (ir_call_has(call, "returns_twice") ||
+      (callee && strcmp(ir_name(callee), "llvm.eh.sjlj.setjmp") == 0))
     leave_alone(analysis, function, WHY_RETURNS_TWICE);
 }
 
@@ -257,5 +286,9 @@ void survey(Analysis *analysis, Values disabled) {
   for (uint32_t i = 0; i < count; i++)
     survey_body(analysis, &functions[i], &references);
   order_by_call(analysis, functions, order_by_reference(&references, count), &scratch);
+  for (uint32_t i = 0; i < count; i++)
+    if ((functions[i].cycle || functions[i].calls_unknown) &&
+        has_wide_jump(analysis, &functions[i]))
+      functions[i].can_take_arena = false;
   pool_release(&scratch);
 }

@@ -5,8 +5,10 @@
 // In instructions: what a detour runs twice, and what the function keeps of its body.
 enum { LONGEST_PRELUDE = 16, LONGEST_SHORTCUT = 64 };
 
-// Freestanding code may have no thread-local storage.
-bool can_check_stack(const Function *function) { return !ir_mark(function->value, "no-builtins"); }
+// Freestanding code may have no thread-local storage, and SafeStack moves buffers to another stack.
+bool can_check_stack(const Function *function) {
+  return !ir_mark(function->value, "no-builtins") && !ir_has(function->value, "safestack");
+}
 
 // The check ends in a musttail call, which cannot pass on memory that lies in its own frame.
 bool can_have_twins(const Function *function) {
@@ -18,40 +20,6 @@ bool can_have_twins(const Function *function) {
 
 static bool is_real_call(LLVMValueRef instruction) {
   return ir_is_call(instruction) && !LLVMIsAIntrinsicInst(instruction);
-}
-
-static bool leads_to_return(LLVMValueRef call) {
-  LLVMValueRef next = LLVMGetNextInstruction(call);
-  for (int jumps = 0; jumps < 4; jumps++) {
-    while (!LLVMIsATerminatorInst(next) && !is_real_call(next) && !shim_has_side_effects(next))
-      next = LLVMGetNextInstruction(next);
-    if (!LLVMIsABranchInst(next) || LLVMIsConditional(next))
-      break;
-    next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
-  }
-  return LLVMIsAReturnInst(next);
-}
-
-// Whether a call may become a jump, in a chain of them that needs no stack however long it is.
-static bool may_be_endless_jump(const Analysis *analysis, LLVMValueRef call) {
-  LLVMValueRef callee = ir_callee(call);
-  if (!LLVMIsACallInst(call) || ir_is_musttail(call) || !leads_to_return(call) ||
-      (callee && is_leaf_call(analysis, call, callee)))
-    return false;
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-    if (LLVMIsAAllocaInst(LLVMGetOperand(call, i)) && !ir_attribute(call, i + 1, "byval"))
-      return false;
-  return true;
-}
-
-// A frame that can grow keeps an arena pointer and makes no jumps, even when it is refused.
-bool can_grow(const Analysis *analysis, const Function *function) {
-  if (function->cycle)
-    return false;
-  each_instruction (instruction, function->value)
-    if (is_real_call(instruction) && may_be_endless_jump(analysis, instruction))
-      return false;
-  return true;
 }
 
 // The last block that runs at most once, and before any of the objects is made.
@@ -122,8 +90,14 @@ static bool has_shortcut(const Analysis *analysis, LLVMValueRef function, LLVMBa
 
 LLVMBasicBlockRef detour_point(const Analysis *analysis, const Function *function, const Flow *flow,
                                Indices objects) {
-  if (function->cycle || !can_have_twins(function) || ir_has(function->value, "optsize"))
+  if (function->cycle || !can_have_twins(function))
     return NULL;
   LLVMBasicBlockRef point = before_all(analysis, function, flow, objects);
-  return has_shortcut(analysis, function->value, point) ? point : NULL;
+  if (!ir_has(function->value, "optsize") && has_shortcut(analysis, function->value, point))
+    return point;
+  // At link time, a caller's `flatten` would beat `noinline`. It does not reach a second level.
+  static const char lto[] = "EnableSplitLTOUnit";
+  bool may_be_inlined =
+      !ir_is_local(function->value) && LLVMGetModuleFlag(analysis->module, lto, sizeof lto - 1);
+  return may_be_inlined ? LLVMGetEntryBasicBlock(function->value) : NULL;
 }

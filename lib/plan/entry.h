@@ -8,7 +8,6 @@
 
 bool can_check_stack(const Function *function);
 bool can_have_twins(const Function *function);
-bool can_grow(const Analysis *analysis, const Function *function);
 
 // `objects` are the blocks that the function owns.
 LLVMBasicBlockRef growing_point(const Analysis *analysis, const Function *function,

@@ -137,7 +137,9 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
     return false;
   bool can_twin = can_have_twins(function);
   bool prefers_twins = can_twin && has_only_slots && function->size <= LARGEST_TWIN;
-  if (!prefers_twins && can_grow(analysis, function)) {
+  // A frame that can grow is a little larger even when it is refused, which recursion would
+  // multiply.
+  if (!prefers_twins && !function->may_reenter) {
     Estate all_in_arena = *estate;
     all_in_arena.slots.count = 0;
     if (!try_arena(planner, &all_in_arena, frame, owner)) {

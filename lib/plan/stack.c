@@ -37,16 +37,11 @@ StackUse stack_use_of(const Analysis *analysis) {
   return use;
 }
 
-// The linker may pick another unit's copy of an inline function, with buffers of its own.
-static bool is_final(LLVMValueRef function) {
-  return ir_is_local(function) ||
-         (LLVMGetLinkage(function) == LLVMExternalLinkage && shim_is_dso_local(function));
-}
-
 static void add_callees(StackUse *use, const Function *function, Chain *chain) {
   chain->is_known &= !function->calls_unknown;
   each (callee, function->callees) {
-    chain->is_known &= is_final((*callee)->value);
+    // The linker may pick another unit's copy of an inline function, with buffers of its own.
+    chain->is_known &= ir_is_final((*callee)->value);
     if (in_one_cycle(function, *callee))
       continue;
     const Chain *inner = chain_of(use, *callee);

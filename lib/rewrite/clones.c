@@ -52,6 +52,25 @@ void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLV
   map_at(rewriter->pool, &body->calls, key_of(original), 0)->pointer = call;
 }
 
+// Makes an indirect call of what a vtable really holds for the callee a call of this module's copy.
+// The loads are volatile, or the optimizer would answer them from this module's copy of the table.
+static void recognise_copies(const Rewriter *rewriter, LLVMValueRef call, const Callee *callee) {
+  if (!callee->function)
+    return;
+  LLVMBuilderRef builder = rewriter->builder;
+  LLVMValueRef called = LLVMGetCalledValue(call);
+  each (entry, callee->function->entries) {
+    LLVMValueRef offset = size_constant(rewriter, (uint64_t)entry->offset);
+    LLVMValueRef held = LLVMBuildLoad2(
+        builder, rewriter->pointer,
+        LLVMConstGEP2(LLVMInt8TypeInContext(rewriter->context), entry->table, &offset, 1), "");
+    LLVMSetVolatile(held, true);
+    called = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, called, held, ""),
+                             callee->value, called, "");
+  }
+  LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, called);
+}
+
 // Returns the new call.
 static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirect,
                          LLVMValueRef target, LLVMValueRef arena) {
@@ -59,15 +78,26 @@ static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirec
   bool is_direct = ir_callee(call) != NULL;
   build_before(rewriter, call);
   LLVMInstructionSetDebugLoc(call, LLVMGetCurrentDebugLocation2(rewriter->builder));
-  if (LLVMIsAAllocaInst(arena) && LLVMGetAllocatedType(arena) == rewriter->pointer)
+  if (!arena)
+    arena = call_runtime(rewriter, RUNTIME_EMPTY, NULL);
+  else if (LLVMIsAAllocaInst(arena) && LLVMGetAllocatedType(arena) == rewriter->pointer)
     arena = LLVMBuildLoad2(rewriter->builder, rewriter->pointer, arena, "arena");
-  if (!is_direct)
+  if (!is_direct) {
+    recognise_copies(rewriter, call, redirect->callee);
     call = shim_promote_call(call, redirect->callee->value);
+  }
   call = shim_redirect_call(call, target, &arena, 1);
   drop_heap_attributes(call, LLVMGetNumArgOperands(call));
   if (is_direct)
     set_current_call(rewriter, body, redirect->call, call);
   return call;
+}
+
+// With no arena to use, a clone is only worth calling so that its original can be dropped.
+static bool replaces_original(const Variant *variant, const Redirect *redirect) {
+  return redirect->variant && ir_callee(redirect->call) &&
+         ir_is_discardable(redirect->callee->value) &&
+         !in_one_cycle(variant->function, redirect->variant->function);
 }
 
 // Chooses the calls of stand-ins that are worth the code of their fast paths.
@@ -98,7 +128,8 @@ void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, con
   for (uint32_t i = 0; i < variant->redirects.count; i++) {
     const Redirect *redirect = &variant->redirects.at[i];
     const Callee *callee = redirect->callee;
-
+    if (!arena && !replaces_original(variant, redirect))
+      continue;
     LLVMValueRef target =
         redirect->variant ? clones[redirect->variant->clone].function
                           : arena_stand_in(rewriter, callee->value, callee->model, body->function);

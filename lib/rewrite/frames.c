@@ -138,12 +138,13 @@ static LLVMValueRef grow_frame(Rewriter *rewriter, const Owner *owner, LLVMValue
   return variable;
 }
 
-static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRef target) {
+static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRef target,
+                    bool may_recurse) {
   unsigned count = LLVMCountParams(function);
   LLVMValueRef *arguments = pool_array(rewriter->pool, LLVMValueRef, count);
   LLVMGetParams(function, arguments);
   LLVMValueRef call = build_call(rewriter, target, arguments);
-  LLVMSetTailCallKind(call, LLVMTailCallKindMustTail);
+  LLVMSetTailCallKind(call, may_recurse ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
   for (unsigned index = LLVMAttributeReturnIndex; index <= count; index++) {
     unsigned attribute_count = LLVMGetAttributeCountAtIndex(function, index);
     LLVMAttributeRef *attributes = pool_array(rewriter->pool, LLVMAttributeRef, attribute_count);
@@ -176,9 +177,9 @@ static void build_dispatcher(Rewriter *rewriter, const Owner *owner, const Frame
   build_likely_branch(rewriter, call_runtime(rewriter, RUNTIME_MAY_ENTER, &bytes), granted,
                       refused);
   build_at_end(rewriter, granted);
-  jump_to(rewriter, function, frames->with_buffers.function);
+  jump_to(rewriter, function, frames->with_buffers.function, true);
   build_at_end(rewriter, refused);
-  jump_to(rewriter, function, frames->without.function);
+  jump_to(rewriter, function, frames->without.function, true);
 }
 
 // Inlining at link time could put the buffers into a recursive caller.
@@ -188,7 +189,7 @@ static void keep_own_frame(LLVMValueRef function) {
 }
 
 // The frame's place on the stack is noted by way of `buffer`.
-static void finish_twins(Rewriter *rewriter, const Owner *owner, Frames *frames,
+static void finish_twins(Rewriter *rewriter, const Owner *owner, Frames *frames, const Body *clones,
                          LLVMValueRef buffer) {
   LLVMValueRef function = frames->head, with_buffers = frames->with_buffers.function;
   build_after_allocas(rewriter, with_buffers);
@@ -199,12 +200,9 @@ static void finish_twins(Rewriter *rewriter, const Owner *owner, Frames *frames,
     build_before(rewriter, *exit);
     call_runtime(rewriter, RUNTIME_LEAVE, &buffer);
   }
-  // A later run must not take these for allocations that are still to be demoted.
-  Values calls = redirected_calls(rewriter, owner->variant);
-  each (call, calls)
-    ir_set_mark(current_call(&frames->without, *call), FALLBACK_MARK, "");
-  each (slot, owner->slots)
-    ir_set_mark(current_call(&frames->without, slot->call), FALLBACK_MARK, "");
+  ir_set_mark(frames->without.function, FALLBACK_MARK, "");
+  if (owner->variant)
+    apply_redirects(rewriter, &frames->without, owner->variant, clones, NULL);
   build_dispatcher(rewriter, owner, frames);
   keep_own_frame(frames->without.function);
   keep_own_frame(function);
@@ -237,7 +235,7 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
   keep_own_frame(function);
   if (owner->entry == ENTRY_TWINS) {
     // A slot's address would keep the optimizer from dissolving it.
-    finish_twins(rewriter, owner, frames,
+    finish_twins(rewriter, owner, frames, clones,
                  arena ? arena : add_buffer(rewriter, function, 1, 1, "anchor"));
   } else if (owner->entry == ENTRY_UNCHECKED) {
     ir_set_mark(function, UNCHECKED_MARK,
@@ -246,6 +244,6 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
   }
   if (owner->detour) {
     cut_block(rewriter, owner->detour);
-    jump_to(rewriter, owner->function->value, frames->head);
+    jump_to(rewriter, owner->function->value, frames->head, owner->entry == ENTRY_TWINS);
   }
 }

@@ -101,7 +101,8 @@ Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const ch
 Values redirected_calls(const Rewriter *rewriter, const Variant *variant);
 LLVMValueRef current_call(const Body *body, LLVMValueRef original);
 void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call);
-// `clones` are the plan's. `arena` is the arena, or an alloca of a pointer that holds it.
+// `clones` are the plan's. `arena` is the arena, or an alloca of a pointer that holds it, or NULL
+// to use the empty one where that saves code.
 void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
                      LLVMValueRef arena);
 

@@ -77,11 +77,14 @@ bool ir_constant(LLVMValueRef value, int64_t *number) {
   return true;
 }
 
+LLVMValueRef ir_through_aliases(LLVMValueRef value) {
+  while (LLVMIsAGlobalAlias(value) && !shim_is_interposable(value))
+    value = LLVMAliasGetAliasee(value);
+  return value;
+}
+
 LLVMValueRef ir_callee(LLVMValueRef call) {
-  LLVMValueRef callee = LLVMGetCalledValue(call);
-  while (LLVMIsAGlobalAlias(callee) && !shim_is_interposable(callee))
-    callee = LLVMAliasGetAliasee(callee);
-  return LLVMIsAFunction(callee);
+  return LLVMIsAFunction(ir_through_aliases(LLVMGetCalledValue(call)));
 }
 
 const char *ir_constant_string(LLVMValueRef pointer, size_t *length) {
@@ -165,6 +168,11 @@ unsigned ir_metadata_kind(LLVMModuleRef module, const char *name) {
 
 void ir_set_name(LLVMValueRef value, const char *name) {
   LLVMSetValueName2(value, name, strlen(name));
+}
+
+bool ir_is_final(LLVMValueRef global) {
+  return ir_is_local(global) ||
+         (LLVMGetLinkage(global) == LLVMExternalLinkage && shim_is_dso_local(global));
 }
 
 bool ir_is_discardable(LLVMValueRef global) {

@@ -36,11 +36,15 @@ bool ir_is_call(LLVMValueRef value);
 bool ir_is_musttail(LLVMValueRef call);
 // Whether nothing outside the module can name this function or variable.
 bool ir_is_local(LLVMValueRef global);
+// Whether this module's definition is certainly the one that the program will use.
+bool ir_is_final(LLVMValueRef global);
 // Whether this module's copy goes away once nothing here uses it.
 bool ir_is_discardable(LLVMValueRef global);
 // Whether `value` is an integer constant that fits; if so, stores it sign-extended.
 bool ir_constant(LLVMValueRef value, int64_t *number);
-// The function that a call names, through aliases that cannot be replaced; else NULL.
+// Follows the aliases that cannot be replaced.
+LLVMValueRef ir_through_aliases(LLVMValueRef value);
+// The function that a call names; else NULL.
 LLVMValueRef ir_callee(LLVMValueRef call);
 // The text of a constant C string that `pointer` addresses from its start; else NULL.
 const char *ir_constant_string(LLVMValueRef pointer, size_t *length);
