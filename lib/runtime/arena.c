@@ -163,6 +163,17 @@ bool __unheap_holds(const Arena *arena, const void *block) {
   return offset_of(arena, block) < arena->bytes;
 }
 
+size_t __unheap_used(const Arena *arena) {
+  size_t used = first_cell(arena->bytes);
+  for (size_t cell = used, length; cell < arena->bytes / CELL; cell += length) {
+    bool is_gap = cell == arena->top && cell < arena->limit;
+    length = is_gap ? arena->limit - cell : length_at(arena, cell);
+    if (!is_gap && !(arena->map[cell] & FREED))
+      used += length;
+  }
+  return used * CELL;
+}
+
 bool __unheap_give(Arena *arena, void *block) {
   if (!LIKELY(__unheap_holds(arena, block)))
     return false;

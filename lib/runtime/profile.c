@@ -56,23 +56,36 @@ void __unheap_count(Counters *counters, size_t row, bool succeeded, bool is_on_s
     add_allocation(is_on_stack ? &counters[row].stack : &counters[row].heap, size);
 }
 
-static Counters **gauge_of(Arena *arena) { return (Counters **)((char *)arena - GAUGE_BYTES); }
+typedef struct {
+  Counters *counters;
+  size_t most_used; // frees are not seen, so the arena may hold less
+} Gauge;
+
+_Static_assert(sizeof(Gauge) == GAUGE_BYTES, "a gauge ends where its arena starts");
 
 void __unheap_start_gauge(Arena *arena, size_t bytes, Counters *counters, size_t row) {
-  *gauge_of(arena) = counters ? &counters[row] : NULL;
+  ((Gauge *)arena)[-1] = (Gauge){counters ? &counters[row] : NULL, bytes};
   if (counters && bytes)
     add(&counters[row].frames, 1);
 }
 
 void __unheap_gauge(Arena *arena, const void *block, size_t size) {
-  Counters *gauge = block && arena != __unheap_empty() ? *gauge_of(arena) : NULL;
-  if (!gauge)
+  if (!block || arena == __unheap_empty())
     return;
-  if (__unheap_holds(arena, block))
-    __atomic_fetch_max(&gauge->high_water, (uintptr_t)block - (uintptr_t)arena + size,
-                       __ATOMIC_RELAXED);
-  else
-    add_allocation(&gauge->spills, size);
+  Gauge *gauge = (Gauge *)arena - 1;
+  if (!gauge->counters)
+    return;
+  if (!__unheap_holds(arena, block)) {
+    add_allocation(&gauge->counters->spills, size);
+    return;
+  }
+  // The arena is walked only when this block might set a record.
+  uint64_t *high_water = &gauge->counters->high_water;
+  gauge->most_used += size + ARENA_ALIGNMENT - 1;
+  if (gauge->most_used > __atomic_load_n(high_water, __ATOMIC_RELAXED)) {
+    gauge->most_used = __unheap_used(arena);
+    __atomic_fetch_max(high_water, gauge->most_used, __ATOMIC_RELAXED);
+  }
 }
 
 size_t __unheap_text_size(const char *text) { return text ? __builtin_strlen(text) + 1 : 0; }

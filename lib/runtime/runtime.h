@@ -29,6 +29,8 @@ void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignment);
 // Releases `block` and returns true if it lies in the arena.
 bool __unheap_give(Arena *arena, void *block);
 bool __unheap_holds(const Arena *arena, const void *block);
+// The bytes of the header and of the live blocks. It walks them all.
+size_t __unheap_used(const Arena *arena);
 // Resizes a block that the arena holds, in place if it can. NULL, with the block untouched, if
 // `size` is 0 or there is no room.
 void *__unheap_resize(Arena *arena, void *block, size_t size);
