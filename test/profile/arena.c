@@ -45,7 +45,7 @@ __attribute__((noinline)) static int chain(int count) {
 }
 
 int main(int count, char **arguments) {
-  int length = atoi(arguments[count - 1]);
+  int length = (int)strtol(arguments[count - 1], NULL, 10);
   int first = chain(length);
   puts("between");
   return first != chain(length);
