@@ -70,6 +70,109 @@ int behind_a_flexible_member(long index) {
   return packet_byte(&storage.packet, index);
 }
 
+// C gives this struct the same type description as the next one.
+typedef struct {
+  char *data;
+  int length;
+  char local[16];
+} Short;
+
+typedef struct {
+  char *data;
+  int length;
+  char local[64];
+} Long;
+
+void start_short(Short *text) {
+  text->data = text->local;
+  text->length = 0;
+}
+
+NOINLINE int byte_at(const char *bytes, long index) { return bytes[index]; }
+NOINLINE int long_character(const Long *text) { return byte_at(text->local, text->length); }
+
+int in_a_lookalike(int index) {
+  Long text = {.length = index};
+  char *block = malloc(1); // expected-remark {{read as raw data}}
+  memcpy(text.local + 36, (void *)&block, sizeof block);
+  return long_character(&text);
+}
+
+// Nothing points to this array from its own struct, so it may be the start of a longer one.
+typedef struct Header {
+  long length;
+  char rest[16];
+} Header;
+
+NOINLINE int header_byte(const Header *header) { return byte_at(header->rest, header->length); }
+
+int behind_a_header(long index) {
+  struct {
+    Header header;
+    char *block;
+  } message = {{index}, malloc(1)}; // expected-remark {{read as raw data}}
+  return header_byte(&message.header);
+}
+
+// Steps that lead out of a buffer.
+typedef struct {
+  char *value;
+  Text name;
+} Named;
+
+NOINLINE int before(const char *local) { return local[-24]; }
+NOINLINE int from_the_start(const char *local, unsigned char index) { return local[index - 24L]; }
+NOINLINE int next_element(const char *local, long index) { return local[index * 24]; }
+
+#define READ_BY(read)                                                                              \
+  Named named[2] = {[0].value = block, [1].value = block};                                         \
+  start(&named[0].name, (char)index);                                                              \
+  return read
+
+int constant_step(long index) {
+  char *block = malloc(1); // expected-remark {{read as raw data}}
+  READ_BY(before(named[0].name.data));
+}
+
+int step_back_and_on(long index) {
+  char *block = malloc(1); // expected-remark {{read as raw data}}
+  READ_BY(from_the_start(named[0].name.data, index));
+}
+
+int long_stride(long index) {
+  char *block = malloc(1); // expected-remark {{read as raw data}}
+  READ_BY(next_element(named[0].name.data, index));
+}
+
+// The same bytes are a Text at other times.
+typedef struct Pointers {
+  long count, room;
+  char *at[4];
+} Pointers;
+
+NOINLINE int text_or_pointers(const void *either, int is_text, long index) {
+  if (is_text)
+    return puts(((const Text *)either)->data);
+  return byte_at((const char *)((const Pointers *)either)->at, index) + 1;
+}
+
+NOINLINE int both(const void *either, long index) {
+  long count = ((const Pointers *)either)->count;
+  if (((const Text *)either)->length)
+    count += byte_at((const char *)either + 16, index);
+  return (int)count;
+}
+
+int where_no_access_shows_a_text(int is_text, long index) {
+  Pointers pointers = {.at[3] = malloc(1)}; // expected-remark {{read as raw data}}
+  return text_or_pointers(&pointers, is_text, index);
+}
+
+int where_accesses_disagree(long index) {
+  Pointers pointers = {.at[3] = malloc(1)}; // expected-remark {{read as raw data}}
+  return both(&pointers, index);
+}
+
 // Where an offset is lost, the names of fields tell them apart.
 typedef struct Record {
   char *mine, *shared;

@@ -137,3 +137,33 @@ define void @call_indirectly_set() { ; want: IndirectCall
   call void %hook(ptr %p)
   ret void
 }
+
+; Another module may give an exported alias another address, which no comparison would match.
+@exported_alias = alias void (ptr), ptr @look
+@local_alias = internal alias void (ptr), ptr @look
+
+define void @call_exported_alias(i1 %which) { ; want: IndirectCall
+  %p = call ptr @malloc(i64 8)
+  %hook = select i1 %which, ptr @exported_alias, ptr @look
+  call void %hook(ptr %p)
+  ret void
+}
+
+define void @call_local_alias(i1 %which) { ; want: stack
+  %p = call ptr @malloc(i64 8)
+  %hook = select i1 %which, ptr @local_alias, ptr @look
+  call void %hook(ptr %p)
+  ret void
+}
+
+; Another unit's copy of this function would give that unit's @look.
+define linkonce_odr ptr @inline_getter() {
+  ret ptr @look
+}
+
+define void @call_what_inline_function_gives() { ; want: IndirectCall
+  %p = call ptr @malloc(i64 8)
+  %hook = call ptr @inline_getter()
+  call void %hook(ptr %p)
+  ret void
+}

@@ -187,3 +187,35 @@ define void @offset_from_null() { ; want: heap
   call void @keep(ptr %q)
   ret void
 }
+
+define internal i64 @compress(ptr %p, ptr %base) {
+  %a = ptrtoint ptr %p to i64
+  %b = ptrtoint ptr %base to i64
+  %distance = sub i64 %a, %b
+  ret i64 %distance
+}
+
+define i64 @distance_from_null() { ; want: heap
+  %p = call ptr @malloc(i64 8)
+  %handle = call i64 @compress(ptr %p, ptr null)
+  ret i64 %handle
+}
+
+define i8 @low_byte_of_word() { ; want: stack
+  %cell = alloca ptr
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cell
+  %word = load i64, ptr %cell, align 8
+  %low = trunc i64 %word to i8
+  ret i8 %low
+}
+
+define i8 @low_byte_of_word_at_any_offset(i64 %offset) { ; want: heap
+  %cells = alloca [2 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cells
+  %at = getelementptr i8, ptr %cells, i64 %offset
+  %word = load i64, ptr %at, align 1
+  %low = trunc i64 %word to i8
+  ret i8 %low
+}

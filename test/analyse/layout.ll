@@ -115,6 +115,30 @@ define void @narrow_product_wraps(i8 %i) { ; want: heap
   ret void
 }
 
+define void @signed_product_wraps(i8 %i) { ; want: heap
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  call void @fill(ptr %array, ptr %p)
+  %product = mul i8 %i, 3
+  %index = sext i8 %product to i64
+  %at = getelementptr inbounds ptr, ptr %array, i64 %index
+  call void @keep_content(ptr %at)
+  ret void
+}
+
+; -48 is 208 without its sign.
+define void @negative_product_widened(i8 %i) { ; want: heap
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  %far = getelementptr i8, ptr %array, i64 208
+  store ptr %p, ptr %far
+  %product = mul nsw i8 %i, 48
+  %offset = zext i8 %product to i64
+  %at = getelementptr inbounds i8, ptr %array, i64 %offset
+  call void @keep_content(ptr %at)
+  ret void
+}
+
 define void @counter_reaches_it(i64 %n) { ; want: heap
 entry:
   %array = alloca [64 x ptr]

@@ -202,6 +202,66 @@ define void @callees_box_is_aliased() { ; want: heap
   ret void
 }
 
+define internal void @fill_through_deeper_alias(ptr %to, ptr %from, ptr %p) {
+  %outer = alloca ptr
+  %inner = alloca ptr
+  store ptr %inner, ptr %outer
+  store ptr %outer, ptr %to
+  %outer_alias = load ptr, ptr %from
+  %inner_alias = load ptr, ptr %outer_alias
+  store ptr %p, ptr %inner_alias
+  call void @keep_content(ptr %inner)
+  ret void
+}
+
+define void @callees_inner_box_is_aliased() { ; want: heap
+  %a = alloca ptr
+  %p = call ptr @malloc(i64 8)
+  call void @fill_through_deeper_alias(ptr %a, ptr %a, ptr %p)
+  ret void
+}
+
+define internal ptr @find() {
+  %found = call ptr @somewhere()
+  ret ptr %found
+}
+
+define void @stored_in_what_a_callee_found() { ; want: heap
+  %cell = call ptr @find()
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cell
+  ret void
+}
+
+; The summary joins both reads into one, which starts before the caller's object.
+define internal double @read_with_previous(ptr %item, i1 %is_first) {
+  %this = load double, ptr %item
+  br i1 %is_first, label %first, label %later
+first:
+  ret double %this
+later:
+  %before = getelementptr i8, ptr %item, i64 -8
+  %previous = load double, ptr %before
+  ret double %previous
+}
+
+define double @read_starts_before_object() { ; want: heap
+  %cell = alloca ptr
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cell
+  %bits = call double @read_with_previous(ptr %cell, i1 true)
+  ret double %bits
+}
+
+define void @stored_through_filled_bytes(i8 %byte, i64 %n) { ; want: heap
+  %cell = alloca ptr
+  call void @llvm.memset.p0.i64(ptr %cell, i8 %byte, i64 %n, i1 false)
+  %target = load ptr, ptr %cell
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %target
+  ret void
+}
+
 define void @contents_survive_realloc() { ; want: stack StoredInGlobal
   %old = call ptr @malloc(i64 8)
   %p = call ptr @calloc(i64 1, i64 8)

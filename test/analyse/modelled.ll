@@ -20,6 +20,7 @@ declare i64 @malloc_usable_size(ptr)
 declare void @qsort(ptr, i64, i64, ptr)
 declare i32 @posix_memalign(ptr, i64, i64)
 declare ptr @_Znwm(i64)
+declare i64 @lseek(i32, i64, i32)
 
 define void @printed_as_string() { ; want: stack
   %p = call ptr @calloc(i64 1, i64 8)
@@ -136,7 +137,7 @@ define internal i64 @measure(ptr %p) {
   ret i64 %size
 }
 
-define void @measured_in_callee() { ; want: NeedsHeap
+define void @measured_in_callee() { ; want: heap
   %p = call ptr @malloc(i64 8)
   call i64 @measure(ptr %p)
   ret void
@@ -176,6 +177,38 @@ define void @freed_by_comparison() { ; want: NeedsHeap
   %p = call ptr @malloc(i64 8)
   store ptr %p, ptr %array
   call void @qsort(ptr %array, i64 2, i64 8, ptr @compare_and_free)
+  ret void
+}
+
+define internal void @sort_and_free(ptr %array) {
+  call void @qsort(ptr %array, i64 2, i64 8, ptr @compare_and_free)
+  ret void
+}
+
+define void @freed_by_comparison_in_callee() { ; want: NeedsHeap
+  %array = alloca [2 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %array
+  call void @sort_and_free(ptr %array)
+  ret void
+}
+
+define internal i32 @compare_and_make(ptr %a, ptr %b) {
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %a
+  ret i32 0
+}
+
+define void @made_by_comparison() { ; want: NeedsHeap
+  %array = alloca [2 x ptr]
+  call void @qsort(ptr %array, i64 2, i64 8, ptr @compare_and_make)
+  ret void
+}
+
+define void @passed_as_number() { ; want: UsedAsNumber
+  %p = call ptr @malloc(i64 8)
+  %a = ptrtoint ptr %p to i64
+  call i64 @lseek(i32 0, i64 %a, i32 0)
   ret void
 }
 

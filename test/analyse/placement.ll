@@ -123,11 +123,13 @@ define void @on_the_way_out(i1 %fails) { ; want: Cold
   br i1 %fails, label %fail, label %done
 fail:
   call ptr @malloc(i64 24)
+  call void @abort()
   unreachable
 done:
   ret void
 }
 
+declare void @abort()
 declare i32 @puts(ptr)
 declare i32 @posix_memalign(ptr, i64, i64)
 

@@ -1,19 +1,19 @@
-; A variadic function cannot check the stack on entry. So here a block is demoted just when the
-; plan holds that it needs no check.
+; Under SafeStack a function cannot check the stack. So there a block is demoted just when the plan
+; holds that it needs no check.
 ; RUN: %verdicts
 
 declare i32 @puts(ptr)
 declare void @qsort(ptr, i64, i64, ptr)
 declare void @exit(i32)
 
-define dso_local void @calls_known_code(ptr %text, ...) { ; want: stack
+define dso_local void @calls_known_code(ptr %text) safestack { ; want: stack
   %p = call ptr @malloc(i64 8)
   call void @look(ptr %p)
   call i32 @puts(ptr %text)
   ret void
 }
 
-define dso_local void @calls_unknown_code(...) { ; want: StackBound
+define dso_local void @calls_unknown_code() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @opaque(ptr null)
   ret void
@@ -24,27 +24,27 @@ define internal void @middle() {
   ret void
 }
 
-define dso_local void @calls_unknown_code_further_down(...) { ; want: StackBound
+define dso_local void @calls_unknown_code_further_down() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @middle()
   ret void
 }
 
-define dso_local void @calls_back(ptr %array, ptr %compare, ...) { ; want: StackBound
+define dso_local void @calls_back(ptr %array, ptr %compare) safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @qsort(ptr %array, i64 2, i64 8, ptr %compare)
   ret void
 }
 
-define dso_local void @runs_exit_handlers(...) { ; want: StackBound
+define dso_local void @runs_exit_handlers() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @exit(i32 0)
   ret void
 }
 
-define dso_local void @recursive(...) { ; want: StackBound
+define dso_local void @recursive() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
-  call void (...) @recursive()
+  call void @recursive()
   ret void
 }
 
@@ -53,7 +53,7 @@ define linkonce_odr dso_local void @inline_function() {
 }
 
 ; Another unit's copy of the callee may hold buffers.
-define dso_local void @calls_inline_function(...) { ; want: StackBound
+define dso_local void @calls_inline_function() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @inline_function()
   ret void
@@ -64,19 +64,19 @@ define dso_local void @takes_a_page() { ; want: Slot
   ret void
 }
 
-define dso_local void @above_a_full_chain(...) { ; want: StackBound
+define dso_local void @above_a_full_chain() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @takes_a_page()
   ret void
 }
 
-define dso_local void @below_an_earlier_runs_page(...) { ; want: StackBound
+define dso_local void @below_an_earlier_runs_page() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   ret void
 }
 
 define dso_local void @from_an_earlier_run() "unheap-unchecked-bytes"="4096" {
-  call void (...) @below_an_earlier_runs_page()
+  call void @below_an_earlier_runs_page()
   ret void
 }
 
@@ -89,6 +89,19 @@ define dso_local void @checked() { ; want: stack
 define dso_local void @by_value(ptr byval([64 x i8]) %copy) { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @opaque(ptr null)
+  ret void
+}
+
+define dso_local void @variadic(...) { ; want: StackBound
+  call ptr @malloc(i64 8)
+  call void @opaque(ptr null)
+  ret void
+}
+
+; It cannot be entered again, so its frame may grow after the check.
+define dso_local void @variadic_with_known_callees(...) { ; want: stack
+  call ptr @malloc(i64 8)
+  call void @inline_function()
   ret void
 }
 

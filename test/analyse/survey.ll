@@ -40,6 +40,12 @@ define void @returns_twice(ptr %state) { ; want: ReturnsTwice
   ret void
 }
 
+define void @builtin_setjmp(ptr %state) { ; want: ReturnsTwice
+  call i32 @llvm.eh.sjlj.setjmp(ptr %state)
+  call ptr @malloc(i64 8)
+  ret void
+}
+
 ; It goes on running after its caller has returned.
 define internal void @suspends(ptr %p) presplitcoroutine {
   ret void
@@ -70,7 +76,7 @@ define internal void @drop_and_jump(ptr %p) {
 }
 
 define internal void @drop_once(ptr %p) {
-  call void @barrier() noduplicate
+  call void @barrier()
   call void @free(ptr %p)
   ret void
 }

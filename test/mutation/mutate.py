@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PARTS = ["lib", "include", "test", "tools", "docs"]
+PARTS = ["lib", "include", "test", "docs"]
 STAGES = [["analyse", "rewrite"], ["programs"], ["robustness"]]  # the cheapest first
 TIMEOUT_SECONDS = 300
 
@@ -66,19 +66,18 @@ class Copy:
             shutil.rmtree(self.source / part, ignore_errors=True)
             shutil.copytree(ROOT / part, self.source / part)
         shutil.copy2(ROOT / "CMakeLists.txt", self.source)
-        prefix = Path(
-            subprocess.check_output([f"llvm-config-{llvm}", "--prefix"], text=True).strip()
-        )
-        self.lit = prefix / "build/utils/lit/lit.py"
-        options = [f"-DLLVM_DIR={prefix}/lib/cmake/llvm", "-DCMAKE_BUILD_TYPE=None"]
+        llvm_dir = subprocess.check_output([f"llvm-config-{llvm}", "--cmakedir"], text=True).strip()
+        options = [f"-DLLVM_DIR={llvm_dir}", "-DCMAKE_BUILD_TYPE=None"]
         run_quietly("cmake", "-S", self.source, "-B", self.build, *options)
+        cache = (self.build / "CMakeCache.txt").read_text()
+        self.lit: str = re.findall(r"^UNHEAP_LIT:FILEPATH=(.*)", cache, re.MULTILINE)[0]
 
     def first_failure(self) -> str | None:
         """Builds the plugin, and names a test that fails with it."""
         run_quietly("cmake", "--build", self.build, "--target", "unheap", "--parallel", "2")
         for folders in STAGES:
             with subprocess.Popen(
-                [sys.executable, str(self.lit), "--max-failures=1", *folders],
+                [sys.executable, self.lit, "--max-failures=1", *folders],
                 cwd=self.build / "test",
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

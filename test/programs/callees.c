@@ -96,6 +96,34 @@ NOINLINE static long destroy(Tree *tree) {
 
 CASE recursive(void) { expect(destroy(build((long)hidden(4))) == 26); }
 
+static void destroy_with(Tree *tree, void (*release)(void *));
+
+NOINLINE static void destroy_children_with(Tree *tree, void (*release)(void *)) {
+  destroy_with(tree->left, release);
+  destroy_with(tree->right, release);
+}
+
+NOINLINE static void destroy_with(Tree *tree, void (*release)(void *)) {
+  if (!tree)
+    return;
+  destroy_children_with(tree, release);
+  release(tree);
+}
+
+NOINLINE static void drop_quietly(void *block) { free(block); }
+
+CASE recursive_with_callback(void) {
+  destroy_with(build((long)hidden(3)), free);
+  destroy_with(build((long)hidden(3)), drop_quietly);
+}
+
+CASE owner_and_callee(void *given) {
+  drop(xmalloc(SIZE));
+  drop(given);
+}
+
+CASE two_owners(void) { owner_and_callee(xmalloc(SIZE)); }
+
 // Far more than an arena holds, unless it reuses blocks.
 CASE churn(void) {
   void *previous = xmalloc(SIZE);
@@ -107,7 +135,6 @@ CASE churn(void) {
   drop(previous);
 }
 
-NOINLINE static void drop_quietly(void *block) { free(block); }
 NOINLINE static void apply(void (*function)(void *), void *block) { function(block); }
 
 CASE callbacks(void) {
@@ -156,6 +183,8 @@ int main(void) {
     grown();
     variadic();
     recursive();
+    recursive_with_callback();
+    two_owners();
     churn();
     callbacks();
     table();

@@ -63,6 +63,30 @@ CASE one_maker_two_fates(void) {
   drop(mine, 1);
 }
 
+NOINLINE static void make_two(char **first, char **second) {
+  *first = new_block(1);
+  *second = new_block(2);
+}
+
+NOINLINE static void ask_for_two(char **first, char **second) {
+  make_two(first, second);
+  expect(holds(*first, SIZE, 1));
+}
+
+CASE keeps_first(void) {
+  char *first, *second;
+  ask_for_two(&first, &second);
+  kept = first;
+  drop(second, 2);
+}
+
+CASE keeps_second(void) {
+  char *first, *second;
+  ask_for_two(&first, &second);
+  kept = second;
+  drop(first, 1);
+}
+
 NOINLINE static void drop_both(char *a, char *b) {
   drop(a, 1);
   drop(b, 2);
@@ -150,7 +174,9 @@ CASE checks_deep_down(const char *block) {
 CASE last_call(void) { checks_deep_down(new_block(1)); }
 
 int main(void) {
-  for (size_t choice = 0; choice < hidden(2); choice++) {
+  // Often enough that a leak here would outweigh the one that last_call() may lose.
+  for (size_t round = 0; round < hidden(10); round++) {
+    size_t choice = round % 2;
     slot_or_foreign(choice);
     slot_or_given(choice ? foreign(1) : NULL);
     slot_or_arena(choice);
@@ -158,6 +184,10 @@ int main(void) {
   }
   alive_together();
   one_maker_two_fates();
+  expect_alive(kept, 2);
+  keeps_first();
+  expect_alive(kept, 1);
+  keeps_second();
   expect_alive(kept, 2);
   outer_owner();
   spills();

@@ -5,7 +5,7 @@
 // RUN: %{build} %S/../programs/hazards-allocators.c && %t %t.so
 // RUN: %{build} %S/../programs/hazards-frees.c && %t %t.so
 // RUN: llvm-nm %t.so | FileCheck %s
-// CHECK: .unheap.frame
+// CHECK: __unheap_thread
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>

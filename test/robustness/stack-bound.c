@@ -5,6 +5,10 @@
 // RUN: %{bound} --stack-kib 128 --depth 500 --most 16384 --least 8192
 // RUN: %{bound} --stack-kib 32 --depth 100 --most 4096 --least 1
 //
+// RUN: %clang -O2 -DCHAIN %s -o %t.plain
+// RUN: %clang -O2 -DCHAIN -fpass-plugin=%plugin %s -o %t.unheap
+// RUN: %{bound} --stack-kib 128 --depth 30 --most 16384 --least 8192
+//
 // RUN: %clang -O2 -DFIBER %s -o %t.plain
 // RUN: %clang -O2 -DFIBER -fpass-plugin=%plugin %s -o %t.unheap
 // RUN: %{bound} --stack-kib 32768 --depth 100000 --most 4096 --least 1
@@ -48,7 +52,23 @@ CASE with_arena(size_t left) {
   free(block);
 }
 
+#ifdef CHAIN
+// No recursion, but as many different owners, each of which calls the next.
+#define LINK(name, next)                                                                           \
+  CASE name(void) {                                                                                \
+    char *block = make();                                                                          \
+    next();                                                                                        \
+    expect(holds(block, SIZE, 2));                                                                 \
+    free(block);                                                                                   \
+  }
+#define LINKS_3(name, next) LINK(name##x, next) LINK(name##y, name##x) LINK(name, name##y)
+#define LINKS_7(name, next) LINKS_3(name##a, next) LINKS_3(name##b, name##a) LINK(name, name##b)
+#define LINKS_15(name, next) LINKS_7(name##c, next) LINKS_7(name##d, name##c) LINK(name, name##d)
+LINKS_15(lower, leaf)
+LINKS_15(recurse, lower)
+#else
 static void recurse(void) { descend(depth - 1); }
+#endif
 
 static void *start(void *unused) {
 #ifdef FIBER

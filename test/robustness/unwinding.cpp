@@ -3,6 +3,7 @@
 // CHECK: exceptions: 400000 of 400000 blocks on the stack
 // CHECK: longjmps: 400000 of 400000 blocks on the stack
 // CHECK: afterwards: 4 of 4 blocks on the stack
+// CHECK: far below: 4 of 4 blocks on the stack
 #include "../programs/Inputs/cases.h"
 
 #include <csetjmp>
@@ -58,6 +59,8 @@ static void *run(void *) {
   report("longjmps");
   below(0, [] {});
   report("afterwards");
+  below(STACK_BYTES / 2, [] {});
+  report("far below");
   return nullptr;
 }
 
