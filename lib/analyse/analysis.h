@@ -72,7 +72,7 @@ struct Function {
   uint32_t cycle;           // shared by functions that may call each other directly; else 0
   const Reason *left_alone; // why it may hold no buffer
   bool can_copy, can_take_arena;
-  Vec(Function *) callees; // of its direct calls
+  Vec(Function *) callees; // of its direct calls, and of the indirect ones that it resolves
   bool has_callers;        // outside its cycle
   bool calls_unknown;      // may run code that is not among those
 
@@ -119,6 +119,9 @@ static inline bool in_one_cycle(const Function *a, const Function *b) {
 
 // How many functions, from this index on, belong together: a cycle's members, or just one.
 uint32_t cycle_length(const Analysis *analysis, uint32_t first);
+// Whether a call of an intrinsic or a modelled function runs no code of the program's, other than
+// the callbacks that the model names.
+bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee);
 bool is_known_convention(unsigned convention);
 // The fewest and the most bytes that a call of an allocator may ask for.
 typedef struct {

@@ -63,6 +63,17 @@ static const Shared *shared_instance(Graph *graph, const Dispatch *dispatch, LLV
   return shared;
 }
 
+// For the stack bound, the target counts as a callee of the function that resolves the call.
+static void note_callee(Graph *graph, const Dispatch *dispatch, LLVMValueRef target) {
+  const Analysis *analysis = graph->context->analysis;
+  Function *caller = function_of(analysis, ir_function_of(dispatch->call->at));
+  Function *callee = function_of(analysis, target);
+  if (callee && callee->summary)
+    push(analysis->pool, caller->callees, callee);
+  else if (!is_leaf_call(analysis, dispatch->call->instruction, target))
+    caller->calls_unknown = true;
+}
+
 static void bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {
   LLVMTypeRef type = LLVMGlobalGetValueType(target);
   if (dispatch->type ? type != dispatch->type
@@ -74,6 +85,7 @@ static void bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {
       give_up(graph, dispatch);
     return;
   }
+  note_callee(graph, dispatch, target);
   const Shared *shared = shared_instance(graph, dispatch, target);
   for (uint32_t i = 0; i < shared->signature.count; i++)
     add_assign(graph, shared->signature.arguments[i], dispatch->signature.arguments[i]);

@@ -188,8 +188,16 @@ typedef struct {
   int count;
 } Walk;
 
+static bool is_allocator_call(const Context *context, LLVMValueRef user) {
+  LLVMValueRef callee = ir_is_call(user) ? ir_callee(user) : NULL;
+  const Model *model = callee ? model_of(context->analysis->models, callee) : NULL;
+  return model && model->allocator.role && !model_refusal(context->analysis, model, user, callee);
+}
+
 static bool is_harmless(const Walk *walk, Derived from, LLVMValueRef user) {
   if (LLVMIsAICmpInst(user) || LLVMIsASwitchInst(user) || keeps_low_bits(user, from.shift))
+    return true;
+  if (!walk->address && is_allocator_call(walk->context, user))
     return true;
   if (!walk->address)
     return !from.has_digits &&

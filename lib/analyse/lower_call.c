@@ -57,8 +57,9 @@ static Ref argument_ref(Lowering *lowering, LLVMValueRef call, unsigned index) {
 
 // memcpy and memset both take a destination, a source and a length.
 static void lower_transfer(Lowering *lowering, LLVMValueRef call, OpKind kind, Ref from) {
-  Range length = integer_range(lowering->context, LLVMGetOperand(call, 2));
-  int32_t size = length.low >= 0 && length.high < FAR ? length.high : FAR;
+  uint64_t least, most;
+  shim_bounds_at(lowering->context->analysis->host, LLVMGetOperand(call, 2), call, &least, &most);
+  int32_t size = most < FAR ? (int32_t)most : FAR;
   if (size)
     add_op(lowering->graph, (Op){.kind = kind,
                                  .access = ACCESS_BYTES,

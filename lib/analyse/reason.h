@@ -43,7 +43,8 @@ typedef enum {
   WHY_STACK_BOUND,   // `subject` needs a check of the stack on entry, and cannot have one
   WHY_NO_ARENA,      // it needs an arena, and this target has none
   WHY_CLONE_BUDGET,  // the clones would be too large
-  WHY_COLD,          // it is only allocated on the way to an exception or an exit
+  WHY_COLD,          // it is only allocated on the way to an exception or an abort
+  WHY_RARE,          // `subject` allocates too seldom to repay a check on every call
   WHY_MAX_REWRITES,  // the limit of `number` rewrites was reached
 
   // Its function, `subject`, is left alone.

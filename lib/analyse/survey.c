@@ -119,16 +119,13 @@ static void leave_alone(const Analysis *analysis, Function *function, ReasonKind
         pool_new(analysis->pool, Reason, .kind = why, .subject = function->value);
 }
 
-static bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
+// Exit handlers, like signal handlers, start a chain of their own: the old one never resumes.
+bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
   if (LLVMGetIntrinsicID(callee))
     return true;
   const Model *model = model_of(analysis->models, callee);
-  if (!model || model->reenters || model_refusal(analysis, model, call, callee))
-    return false;
-  each (effect, model->effects)
-    if (effect->kind == EFFECT_CALL)
-      return false;
-  return true;
+  return model && (!model->reenters || ir_has(callee, "noreturn")) &&
+         !model_refusal(analysis, model, call, callee);
 }
 
 static bool leads_to_return(LLVMValueRef call) {
@@ -162,7 +159,7 @@ static void survey_call(const Analysis *analysis, Function *function, LLVMValueR
   Function *target = callee ? function_of(analysis, callee) : NULL;
   if (target)
     push(analysis->pool, function->callees, target);
-  else if (!callee || !is_leaf_call(analysis, call, callee))
+  else if (callee && !is_leaf_call(analysis, call, callee))
     function->calls_unknown = true;
   if (ir_is_musttail(call))
     function->can_take_arena = false;
@@ -287,8 +284,7 @@ void survey(Analysis *analysis, Values disabled) {
     survey_body(analysis, &functions[i], &references);
   order_by_call(analysis, functions, order_by_reference(&references, count), &scratch);
   for (uint32_t i = 0; i < count; i++)
-    if ((functions[i].cycle || functions[i].calls_unknown) &&
-        has_wide_jump(analysis, &functions[i]))
+    if (has_wide_jump(analysis, &functions[i]))
       functions[i].can_take_arena = false;
   pool_release(&scratch);
 }

@@ -6,11 +6,13 @@
 #include "plan/slots.h"
 #include "plan/stack.h"
 #include "plan/variants.h"
+#include "plan/yield.h"
 #include "runtime/runtime.h"
 
 enum {
   MOST_SLOTS = 64,
-  LARGEST_TWIN = 100, // instructions
+  LARGEST_TWIN = 100,    // instructions that are always worth a second copy
+  TWIN_PER_BLOCK = 2000, // and how many each block that a call is expected to make is worth
   SMALLEST_GUARDED_SLOT = 256,
   SLOTS_BESIDE_ARENA = 512, // bytes; larger blocks do better by sharing the arena
   FREE_CLONING = 4000,      // instructions that any module may gain at the default budget
@@ -22,6 +24,7 @@ typedef struct {
   bool has_runtime;
   Variants variants;
   StackUse stack;
+  Estimates estimates;
   Plan plan;
 } Planner;
 
@@ -150,6 +153,13 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
   }
   if (!can_twin)
     return false;
+  if (function->size > LARGEST_TWIN &&
+      expected_blocks(&planner->estimates, function, estate->objects) * TWIN_PER_BLOCK <
+          function->size) {
+    refuse_all(estate, reason_of(planner, estate, WHY_RARE, 0));
+    *owner = (Owner){.function = estate->function};
+    return true;
+  }
   *owner = lay_out(planner, estate, frame);
   owner->entry = ENTRY_TWINS;
 
@@ -169,11 +179,13 @@ static Owner plan_estate(Planner *planner, Estate *estate) {
   return (Owner){.function = estate->function};
 }
 
-static const Reason *ban_on(const Planner *planner, const Estate *estate) {
+static const Reason *ban_on(Planner *planner, const Estate *estate) {
   if (estate->function->left_alone)
     return estate->function->left_alone;
   if (shim_alloca_address_space(planner->analysis->module) != 0)
     return reason_of(planner, estate, WHY_UNSUPPORTED, 0);
+  if (is_only_called_cold(&planner->estimates, estate->function))
+    return reason_of(planner, estate, WHY_COLD, 0);
   if (planner->plan.owners.count >= planner->options->max_rewrites)
     return reason_of(planner, estate, WHY_MAX_REWRITES, planner->options->max_rewrites);
   return NULL;
@@ -226,7 +238,8 @@ Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtim
       .options = options,
       .has_runtime = has_runtime,
       .variants = {.pool = analysis->pool, .budget = size * options->clone_budget / 100},
-      .stack = stack_use_of(analysis)};
+      .stack = stack_use_of(analysis),
+      .estimates = {.analysis = analysis}};
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
     Function **members = &analysis->functions.at[first];
     count = cycle_length(analysis, first);

@@ -38,10 +38,12 @@ StackUse stack_use_of(const Analysis *analysis) {
 }
 
 static void add_callees(StackUse *use, const Function *function, Chain *chain) {
-  chain->is_known &= !function->calls_unknown;
+  chain->is_known &= function->unit && !function->calls_unknown;
   each (callee, function->callees) {
     // The linker may pick another unit's copy of an inline function, with buffers of its own.
-    chain->is_known &= ir_is_final((*callee)->value);
+    bool ends_program =
+        ir_has((*callee)->value, "noreturn") && ir_has((*callee)->value, "nounwind");
+    chain->is_known &= ir_is_final((*callee)->value) || ends_program;
     if (in_one_cycle(function, *callee))
       continue;
     const Chain *inner = chain_of(use, *callee);
@@ -52,7 +54,7 @@ static void add_callees(StackUse *use, const Function *function, Chain *chain) {
 }
 
 uint64_t unchecked_room(StackUse *use, const Function *function) {
-  Chain chain = {chain_of(use, function)->above, 0, !function->cycle};
+  Chain chain = {chain_of(use, function)->above, 0, !function->may_reenter};
   add_callees(use, function, &chain);
   uint64_t taken = chain.above + unchecked_bytes(function->value) + chain.below;
   return chain.is_known && taken < UNCHECKED_STACK_BYTES ? UNCHECKED_STACK_BYTES - taken : 0;

@@ -68,5 +68,9 @@ const char *function_name(Source *source, LLVMValueRef function) {
   // The optimizer's copies carry suffixes, as in parse.specialized.1 and parse.llvm.4711.
   if (subprogram && strchr(symbol, '.'))
     return subprogram_name(source, subprogram);
+  // Under ThinLTO, another unit's function may show up as the copy that we made of it there.
+  const char *ours = strstr(symbol, ".unheap");
+  if (ours)
+    symbol = pool_printf(source->pool, "%.*s", (int)(ours - symbol), symbol);
   return name_in(source, symbol, subprogram);
 }

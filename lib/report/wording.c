@@ -71,8 +71,11 @@ static const Wording wordings[] = {
                       "allocate and free it in one function, one block at a time"},
     [WHY_CLONE_BUDGET] = {"CloneBudget", "clone budget", "the clones would be too large",
                           "raise -unheap-clone-budget"},
-    [WHY_COLD] = {"Cold", "cold path", "only allocated on the way to an exception or an exit",
+    [WHY_COLD] = {"Cold", "cold path", "only allocated on the way to an exception or an abort",
                   NULL},
+    [WHY_RARE] = {"Rare", "rare path",
+                  "allocated too seldom to repay a check of the stack on every call",
+                  "move the code that allocates to a function of its own"},
     [WHY_MAX_REWRITES] = {"MaxRewrites", "rewrite limit", "the limit on rewrites is reached (#)",
                           "raise -unheap-max-rewrites"},
 

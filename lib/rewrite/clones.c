@@ -6,14 +6,15 @@
 
 enum { MOST_INLINED_CALLS = 8 }; // in the loops of a function that is not small
 
-// A block that is freed into an arena is written to, kept, and may come back under another name.
+// A block that is freed into an arena may come back under another name while the callee still runs.
+// A new one is as fresh as malloc's, though, so a result stays `noalias`.
 static void drop_heap_attributes(LLVMValueRef holder, unsigned parameter_count) {
   static const char *const of_function[] = {"memory", "allockind", "allocsize", "speculatable"};
   static const char *const of_pointer[] = {"noalias",  "nocapture", "captures",      "readonly",
                                            "readnone", "writeonly", "dead_on_return"};
   for (size_t i = 0; i < countof(of_function); i++)
     ir_remove_attribute(holder, FUNCTION_INDEX, of_function[i]);
-  for (unsigned index = LLVMAttributeReturnIndex; index <= parameter_count; index++)
+  for (unsigned index = 1; index <= parameter_count; index++)
     for (size_t i = 0; i < countof(of_pointer); i++)
       ir_remove_attribute(holder, index, of_pointer[i]);
 }
@@ -31,6 +32,7 @@ Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const ch
     set_current_call(rewriter, &body, calls.at[i], copies.at[i]);
   if (takes_arena) {
     ir_set_name(LLVMGetLastParam(body.function), "arena");
+    ir_add_attribute(body.function, LLVMCountParams(body.function), "nonnull");
     drop_heap_attributes(body.function, LLVMCountParams(function));
   }
   return body;

@@ -274,6 +274,9 @@ static LLVMValueRef stand_in(Rewriter *rewriter, LLVMValueRef original, const Mo
                       LLVMFunctionType(LLVMGetReturnType(type), parameters, count, false));
   LLVMSetLinkage(function, LLVMInternalLinkage);
   adopt_conventions(function, like);
+  // Lets the tests for NULL fold away on the fast path.
+  if (purpose != FOR_SKIPPING)
+    ir_add_attribute(function, given + 1, "nonnull");
   if (ir_has(original, "nounwind"))
     ir_add_attribute(function, FUNCTION_INDEX, "nounwind");
 

@@ -64,8 +64,14 @@ static void shorten(Arena *arena, size_t start, size_t length) {
 static bool sweep(Arena *arena, size_t start, size_t length) {
   size_t end = arena->bytes / CELL;
   for (size_t cell = start; start < end; cell = start) {
-    while (cell < end && arena->map[cell] & FREED)
-      cell += length_at(arena, cell);
+    while (cell < end && arena->map[cell] & FREED) {
+      // Blocks come in runs of one length. Stepping by it saves waiting for each load.
+      uint8_t marked = arena->map[cell];
+      size_t step = length_at(arena, cell);
+      do
+        cell += step;
+      while (step < LONG && cell < end && arena->map[cell] == marked);
+    }
     if (cell - start >= length) {
       arena->top = (uint32_t)start;
       arena->limit = (uint32_t)cell;
@@ -135,11 +141,7 @@ void *__unheap_take(Arena *arena, size_t size) {
     return take_slowly(arena, size);
   arena->top = start + length;
   arena->map[start] = (uint8_t)length;
-  void *block = (char *)arena + (size_t)start * CELL;
-  // Lets the caller's test for NULL fold away.
-  if (!block)
-    __builtin_unreachable();
-  return block;
+  return (char *)arena + (size_t)start * CELL;
 }
 
 SLOW_PATH void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignment) {

@@ -1,6 +1,7 @@
 // Joins the host's pipelines, and does what needs its pass managers.
 #include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/ConstantRange.h>
@@ -157,6 +158,13 @@ LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicB
     return wrap(tree.getRoot());
   return wrap(other ? tree.findNearestCommonDominator(unwrap(block), unwrap(other))
                     : node->getIDom()->getBlock());
+}
+
+double shim_frequency(Host *host, LLVMBasicBlockRef block) {
+  const BlockFrequencyInfo &info =
+      host->functions.getResult<BlockFrequencyAnalysis>(*unwrap(block)->getParent());
+  return static_cast<double>(info.getBlockFreq(unwrap(block)).getFrequency()) /
+         static_cast<double>(info.getEntryFreq().getFrequency());
 }
 
 void shim_run_passes(Host *host, LLVMValueRef function, const char *passes) {

@@ -51,6 +51,8 @@ void shim_bounds_at(Host *host, LLVMValueRef integer, LLVMValueRef user, uint64_
 // The nearest block that dominates both; with `other` NULL, the nearest other than `block` itself.
 // The entry block, if there is none.
 LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicBlockRef other);
+// How often a block is expected to run in one call of its function.
+double shim_frequency(Host *host, LLVMBasicBlockRef block);
 bool shim_has_side_effects(LLVMValueRef instruction);
 
 // Edits

@@ -3,7 +3,7 @@
 ; RUN: %opt -passes=unheap -S %s -o %t
 ; RUN: FileCheck %s --input-file %t --implicit-check-not='@private_drop('
 ; RUN: FileCheck %s --input-file %t --check-prefix=CLONES
-; RUN: not grep -E '@.*\.unheap.*(nocapture|captures|noalias)|noalias .*@.*\.unheap' %t
+; RUN: not grep -E '@.*\.unheap.*(nocapture|captures|noalias)' %t
 ; RUN: llvm-extract --rfunc='^(make|drop)\.unheap' -S %t | FileCheck %s --check-prefix=ATTRIBUTES
 ; RUN: %opt -passes='unheap<clone-budget=0>' -pass-remarks-missed=unheap -S %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=BUDGET --implicit-check-not=.unheap
