@@ -127,7 +127,9 @@ void analyse(Analysis *analysis, Values disabled) {
                      .layout = layout,
                      .pointer_bytes = LLVMPointerSize(layout),
                      .tbaa_kind = ir_metadata_kind(analysis->module, "tbaa"),
-                     .stride_kind = ir_metadata_kind(analysis->module, STRIDE_HINT)};
+                     .stride_kind = ir_metadata_kind(analysis->module, STRIDE_HINT),
+                     .member_kind = ir_metadata_kind(analysis->module, MEMBER_HINT),
+                     .length_kind = ir_metadata_kind(analysis->module, LENGTH_HINT)};
   survey(analysis, disabled);
   find_buffers(&context);
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {

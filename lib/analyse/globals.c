@@ -114,22 +114,23 @@ static const Table *table_of(Context *context, LLVMValueRef global) {
   // A variable in a section of its own may be reached through the section's bounds.
   bool is_closed =
       is_constant || (!LLVMGetSection(global) && add_all_stores(context, table, global));
-  table->is_known = is_closed && table->has_addresses && table->entries.count <= LARGEST_TABLE;
+  bool is_plain_data = is_constant && !table->entries.count;
+  table->is_known =
+      is_closed && (table->has_addresses || is_plain_data) && table->entries.count <= LARGEST_TABLE;
   if (table->is_known && !ir_is_final(global))
     note_entries(context->analysis, global, table);
   return table;
 }
 
 static Ref global_ref(Graph *graph, LLVMValueRef global) {
-  VarId known = (VarId)map_get(&graph->globals, key_of(global), 0).number;
-  if (known)
-    return ref_to(known);
-  NodeKind kind = LLVMIsAFunction(global)                      ? NODE_FUNCTION
-                  : table_of(graph->context, global)->is_known ? NODE_TABLE
-                                                               : NODE_GLOBAL;
-  Ref ref = address_of(graph, add_node(graph, kind, global, FAR));
-  map_at(graph->pool, &graph->globals, key_of(global), 0)->number = ref.var;
-  return ref;
+  const Table *table = LLVMIsAFunction(global) ? NULL : table_of(graph->context, global);
+  NodeKind kind = !table ? NODE_FUNCTION : table->is_known ? NODE_TABLE : NODE_GLOBAL;
+  // Tables with no entries, such as all string literals, are alike.
+  uint64_t key = kind == NODE_TABLE && !table->entries.count ? 0 : key_of(global);
+  MapValue *known = map_at(graph->pool, &graph->globals, key, 0);
+  if (!known->number)
+    known->number = address_of(graph, add_node(graph, kind, global, FAR)).var;
+  return ref_to((VarId)known->number);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): LLVM itself recurses over nested constants

@@ -105,6 +105,7 @@ typedef struct {
   Indices holders; // the variables that may point to it
   Object object;
 
+  uint32_t inputs; // that have it as their root
   // For NODE_LOADED: where its chain of loads began, the first input on that chain, and its length.
   NodeId root, anchor;
   uint32_t level;
@@ -129,7 +130,7 @@ typedef struct {
   int32_t size;
   Ref to, from;
   uint32_t is_direct;  // an OP_FREE that is a plain call of free in this unit
-  LLVMMetadataRef tag; // the TBAA tag of an ACCESS_POINTER
+  LLVMMetadataRef tag; // a member hint, or else the TBAA tag of an ACCESS_POINTER
 
   Place place;
   // For OP_READ, OP_ESCAPE and OP_PIN: a kind and a subject, or a callee's whole reason.
@@ -182,7 +183,7 @@ typedef struct {
   Analysis *analysis;
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
-  unsigned tbaa_kind, stride_kind;
+  unsigned tbaa_kind, stride_kind, member_kind, length_kind;
   Map accesses, tag_pairs, tables, buffers, intrinsics;
 } Context;
 

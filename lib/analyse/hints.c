@@ -15,8 +15,10 @@ typedef struct {
   LLVMModuleRef module;
   LLVMContextRef context;
   LLVMTargetDataRef layout;
-  unsigned tbaa_kind, stride_kind;
+  unsigned tbaa_kind, stride_kind, member_kind, length_kind;
   Map seen;
+  Map descriptions; // from struct types to their TBAA types
+  Values elements;  // accesses to array members
 } Notes;
 
 static LLVMMetadataRef number_metadata(const Notes *notes, uint64_t number) {
@@ -39,17 +41,19 @@ static void note_difference(const Notes *notes, LLVMValueRef division) {
   LLVMSetMetadata(difference, notes->stride_kind, node_value(notes, &size, 1));
 }
 
-// A TBAA struct type is a name, then a type and an offset for each member.
-static bool describes(const Notes *notes, LLVMMetadataRef description, LLVMTypeRef type) {
-  unsigned count = LLVMCountStructElementTypes(type);
-  for (unsigned i = 0; i < count; i++) {
-    int64_t offset;
-    LLVMMetadataRef operand = shim_node_operand(description, 2 * i + 2);
-    if (!operand || !shim_metadata_number(operand, &offset) ||
-        (uint64_t)offset != LLVMOffsetOfElement(notes->layout, type, i))
-      return false;
-  }
-  return !shim_node_operand(description, 2 * count + 1);
+// A TBAA struct type is a name, then a type and an offset for each member. Returns how many there
+// are, or 0 if it does not describe `type`. That may end in a flexible array and padding.
+static unsigned described_members(const Notes *notes, LLVMMetadataRef description,
+                                  LLVMTypeRef type) {
+  unsigned count = 0, elements = LLVMCountStructElementTypes(type);
+  for (int64_t offset; shim_metadata_number(shim_node_operand(description, 2 * count + 2), &offset);
+       count++)
+    if (count == elements || (uint64_t)offset != LLVMOffsetOfElement(notes->layout, type, count))
+      return 0;
+  for (unsigned i = count; i < elements; i++)
+    if (LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, i)) != LLVMArrayTypeKind)
+      return 0;
+  return count;
 }
 
 static bool is_byte_storage(LLVMTypeRef type) {
@@ -59,17 +63,19 @@ static bool is_byte_storage(LLVMTypeRef type) {
   return name && strncmp(name, "union.", strlen("union.")) == 0;
 }
 
-static void note_buffers(Notes *notes, LLVMValueRef access, LLVMValueRef pointer) {
+static void note_struct(Notes *notes, LLVMValueRef access, LLVMValueRef pointer) {
   LLVMMetadataRef tag = shim_attachment(access, notes->tbaa_kind);
   if (!tag || !LLVMIsAGetElementPtrInst(pointer))
     return;
   LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
   LLVMMetadataRef description = shim_node_operand(tag, 0);
-  if (LLVMGetTypeKind(type) != LLVMStructTypeKind || LLVMCountStructElementTypes(type) < 2 ||
-      map_at(&notes->pool, &notes->seen, key_of(description), key_of(type))->number++ ||
-      !describes(notes, description, type))
+  if (LLVMGetTypeKind(type) != LLVMStructTypeKind ||
+      map_at(&notes->pool, &notes->seen, key_of(description), key_of(type))->number++)
     return;
-  unsigned last = LLVMCountStructElementTypes(type) - 1;
+  unsigned count = described_members(notes, description, type), last = count - 1;
+  if (count < 2)
+    return;
+  map_at(&notes->pool, &notes->descriptions, key_of(type), 0)->pointer = description;
   LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, last);
   if (LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, last - 1)) != LLVMIntegerTypeKind ||
       (LLVMGetTypeKind(member) != LLVMArrayTypeKind && !is_byte_storage(member)))
@@ -82,20 +88,79 @@ static void note_buffers(Notes *notes, LLVMValueRef access, LLVMValueRef pointer
   LLVMAddNamedMetadataOperand(notes->module, BUFFER_HINTS, node_value(notes, hint, countof(hint)));
 }
 
+static bool steps_into(LLVMValueRef gep, LLVMTypeKind kind) {
+  return LLVMIsAGetElementPtrInst(gep) && LLVMIsInBounds(gep) && LLVMGetNumOperands(gep) == 3 &&
+         LLVMGetTypeKind(LLVMGetGEPSourceElementType(gep)) == kind &&
+         LLVMIsNull(LLVMGetOperand(gep, 1));
+}
+
+typedef struct {
+  LLVMTypeRef type;
+  unsigned index;
+} Member;
+
+// Whether `pointer` is `&s->member[i]`, as the front end spells that.
+static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
+  if (!steps_into(pointer, LLVMArrayTypeKind) ||
+      !steps_into(LLVMGetOperand(pointer, 0), LLVMStructTypeKind))
+    return false;
+  LLVMValueRef field = LLVMGetOperand(pointer, 0);
+  *member = (Member){LLVMGetGEPSourceElementType(field),
+                     (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(field, 2))};
+  return LLVMStructGetTypeAtIndex(member->type, member->index) ==
+         LLVMGetGEPSourceElementType(pointer);
+}
+
+static void note_element(const Notes *notes, LLVMValueRef access) {
+  Member member;
+  if (!is_in_array_member(ir_accessed_pointer(access), &member))
+    return;
+  LLVMMetadataRef hint[] = {
+      map_get(&notes->descriptions, key_of(member.type), 0).pointer,
+      number_metadata(notes, LLVMOffsetOfElement(notes->layout, member.type, member.index))};
+  if (hint[0])
+    LLVMSetMetadata(access, notes->member_kind, node_value(notes, hint, countof(hint)));
+}
+
+// A constant length speaks for itself, and may well mean "this member and the next ones".
+static void note_length(const Notes *notes, LLVMValueRef call, LLVMValueRef pointer) {
+  Member member;
+  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(pointer, &member) ||
+      member.index + 1 == LLVMCountStructElementTypes(member.type))
+    return;
+  LLVMTypeRef array = LLVMStructGetTypeAtIndex(member.type, member.index);
+  LLVMMetadataRef size = number_metadata(notes, LLVMABISizeOfType(notes->layout, array));
+  if (is_byte_storage(array) && LLVMGetArrayLength2(array) > 1)
+    LLVMSetMetadata(call, notes->length_kind, node_value(notes, &size, 1));
+}
+
+static void note_instruction(Notes *notes, LLVMValueRef instruction) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (opcode == LLVMSDiv || opcode == LLVMUDiv) {
+    note_difference(notes, instruction);
+  } else if (opcode == LLVMLoad || opcode == LLVMStore) {
+    LLVMValueRef pointer = ir_accessed_pointer(instruction);
+    note_struct(notes, instruction, pointer);
+    if (steps_into(pointer, LLVMArrayTypeKind))
+      push(&notes->pool, notes->elements, instruction);
+  } else if (opcode == LLVMCall && LLVMIsAMemIntrinsic(instruction)) {
+    note_length(notes, instruction, LLVMGetOperand(instruction, 0));
+    note_length(notes, instruction, LLVMGetOperand(instruction, 1));
+  }
+}
+
 void unheap_prepare(LLVMModuleRef module) {
   Notes notes = {.module = module,
                  .context = LLVMGetModuleContext(module),
                  .layout = LLVMGetModuleDataLayout(module),
                  .tbaa_kind = ir_metadata_kind(module, "tbaa"),
-                 .stride_kind = ir_metadata_kind(module, STRIDE_HINT)};
-  each_function (function, module) {
-    each_instruction (instruction, function) {
-      LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-      if (opcode == LLVMSDiv || opcode == LLVMUDiv)
-        note_difference(&notes, instruction);
-      else if (opcode == LLVMLoad || opcode == LLVMStore)
-        note_buffers(&notes, instruction, ir_accessed_pointer(instruction));
-    }
-  }
+                 .stride_kind = ir_metadata_kind(module, STRIDE_HINT),
+                 .member_kind = ir_metadata_kind(module, MEMBER_HINT),
+                 .length_kind = ir_metadata_kind(module, LENGTH_HINT)};
+  each_function (function, module)
+    each_instruction (instruction, function)
+      note_instruction(&notes, instruction);
+  each (access, notes.elements)
+    note_element(&notes, *access);
   pool_release(&notes.pool);
 }

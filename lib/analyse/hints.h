@@ -5,6 +5,14 @@
 // On a `sub` that is a difference of two pointers into one array: the size of an element.
 #define STRIDE_HINT "unheap.stride"
 
+// On a load or a store of an element of a struct's array member: the struct's TBAA type, and the
+// member's offset. TBAA itself says nothing of that.
+#define MEMBER_HINT "unheap.member"
+
+// On a memcpy, memmove or memset from the start of an array that is not its struct's last member:
+// the array's size.
+#define LENGTH_HINT "unheap.length"
+
 // Named metadata with a (TBAA struct type, offset, size) for each struct that may end in a small
 // buffer: an array of bytes or a union, after an integer. Anywhere else, its address could also
 // mean "the rest of the struct" or "the end of the array before". TBAA does not give the sizes of

@@ -63,6 +63,30 @@ Access access_of(Context *context, LLVMValueRef instruction, LLVMTypeRef type) {
   return access == ACCESS_BYTES && is_pointer ? ACCESS_UNTYPED : access;
 }
 
+// A TBAA tag is (struct, type, offset), and a member hint (struct, offset).
+static bool is_member_hint(LLVMMetadataRef tag) { return !shim_node_operand(tag, 2); }
+
+static LLVMMetadataRef member_offset(LLVMMetadataRef tag) {
+  return shim_node_operand(tag, is_member_hint(tag) ? 1 : 2);
+}
+
+// A subscript stays within its member. Beyond that, programs do cast between structs that begin
+// alike, and get away with it. So which field an access names only counts where its offset is lost,
+// as after `(char *)link - table->link_offset`.
+bool tags_may_meet(Context *context, LLVMMetadataRef a, LLVMMetadataRef b, bool is_offset_lost) {
+  if (!a || !b || a == b)
+    return true;
+  if (is_member_hint(a) || is_member_hint(b))
+    return shim_node_operand(a, 0) != shim_node_operand(b, 0) ||
+           member_offset(a) == member_offset(b);
+  if (!is_offset_lost)
+    return true;
+  MapValue *known = map_at(context->analysis->pool, &context->tag_pairs, key_of(a), key_of(b));
+  if (!known->number)
+    known->number = 1 + shim_tags_may_alias(a, b);
+  return known->number > 1;
+}
+
 int64_t hinted_stride(const Context *context, LLVMValueRef value) {
   LLVMMetadataRef hint = LLVMGetInstructionOpcode(value) == LLVMSub
                              ? shim_attachment(value, context->stride_kind)

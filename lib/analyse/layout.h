@@ -10,6 +10,9 @@ int32_t size_of(const Context *context, LLVMTypeRef type);
 // The class of a load or a store of a value of `type`.
 Access access_of(Context *context, LLVMValueRef instruction, LLVMTypeRef type);
 
+// Whether two accesses whose offsets may overlap really can. Tags are as in Op.
+bool tags_may_meet(Context *context, LLVMMetadataRef a, LLVMMetadataRef b, bool is_offset_lost);
+
 // The element size of a difference of two pointers into one array; else 0.
 int64_t hinted_stride(const Context *context, LLVMValueRef value);
 Range integer_range(const Context *context, LLVMValueRef integer);

@@ -168,6 +168,27 @@ static bool is_only_compared(LLVMValueRef value) {
   return true;
 }
 
+// A loop that only a zero byte ends reads a C string. Like strlen, it is no way to copy an address,
+// since that may have zero bytes anywhere.
+static bool scans_string(const Lowering *lowering, LLVMValueRef load) {
+  if (!LLVMIsALoadInst(load) || size_of(lowering->context, LLVMTypeOf(load)) != 1)
+    return false;
+  each_use (use, load) {
+    LLVMValueRef test = LLVMGetUser(use);
+    if (!LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) != LLVMIntEQ ||
+        !LLVMIsNull(LLVMGetOperand(test, 1)))
+      continue;
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    Host *host = lowering->context->analysis->host;
+    if (LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
+        LLVMGetCondition(branch) == test &&
+        shim_is_only_loop_exit(host, block, LLVMGetSuccessor(branch, 0)))
+      return true;
+  }
+  return false;
+}
+
 static Op access_op(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef value, OpKind kind) {
   LLVMTypeRef type = LLVMTypeOf(value);
   Op op = {.kind = kind,
@@ -175,7 +196,9 @@ static Op access_op(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef v
            .size = size_of(lowering->context, type),
            .place = {instruction, instruction},
            .why = WHY_BYTES};
-  if (op.access == ACCESS_POINTER)
+  if (op.access != ACCESS_NUMBER)
+    op.tag = shim_attachment(instruction, lowering->context->member_kind);
+  if (op.access == ACCESS_POINTER && !op.tag)
     op.tag = shim_attachment(instruction, lowering->context->tbaa_kind);
   return op;
 }
@@ -195,7 +218,8 @@ static Ref load_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef
   if (moves_addresses(lowering, &op, like) && lane_count(like) == 1)
     return add_load(lowering->graph, op);
   op.kind = OP_READ;
-  add_op(lowering->graph, op);
+  if (!scans_string(lowering, instruction))
+    add_op(lowering->graph, op);
   return ref_to(UNKNOWN_VAR);
 }
 

@@ -59,6 +59,13 @@ static Ref argument_ref(Lowering *lowering, LLVMValueRef call, unsigned index) {
 static void lower_transfer(Lowering *lowering, LLVMValueRef call, OpKind kind, Ref from) {
   uint64_t least, most;
   shim_bounds_at(lowering->context->analysis->host, LLVMGetOperand(call, 2), call, &least, &most);
+  int64_t array_size;
+  if (least != most &&
+      shim_metadata_number(
+          shim_node_operand(shim_attachment(call, lowering->context->length_kind), 0),
+          &array_size) &&
+      (uint64_t)array_size < most)
+    most = (uint64_t)array_size;
   int32_t size = most < FAR ? (int32_t)most : FAR;
   if (size)
     add_op(lowering->graph, (Op){.kind = kind,

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // Past these, a node's contents are merged: precision goes, and the time stays bounded.
-enum { MOST_CELLS = 256, MOST_MIRRORS = 48, MOST_PROBES = 256 };
+enum { MOST_CELLS = 256, MOST_MIRRORS = 48, MOST_PROBES = 256, MOST_INPUTS = 96 };
 
 static void mark_dirty(Graph *graph, NodeId id) {
   Node *node = node_at(graph, id);
@@ -183,8 +183,14 @@ static NodeId input_for(Graph *graph, NodeId base_id, const Probe *probe) {
   bool is_first = base->kind == NODE_PARAMETER;
   if (!is_first && probe->tag && node_at(graph, base->anchor)->field == field)
     return base->anchor;
+  // A wide tree would have an input for each pair of links. Past a limit, fewer things are told
+  // apart.
+  Node *root = node_at(graph, base->root);
   MapValue *shared =
       is_first ? &(MapValue){0} : map_at(graph->pool, &graph->shared_inputs, base->anchor, field);
+  if (!shared->number && !is_first && root->inputs >= MOST_INPUTS)
+    shared = map_at(graph->pool, &graph->shared_inputs, base->root,
+                    root->inputs < 2 * MOST_INPUTS ? field : probe->access);
   if (!shared->number) {
     NodeId id = add_node(graph, NODE_LOADED, NULL, FAR);
     Node *input = node_at(graph, id);
@@ -193,6 +199,7 @@ static NodeId input_for(Graph *graph, NodeId base_id, const Probe *probe) {
     input->level = base->level + 1;
     input->field = field;
     shared->number = id;
+    root->inputs++;
   }
   return (NodeId)shared->number;
 }

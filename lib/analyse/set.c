@@ -56,7 +56,9 @@ bool set_merge(Graph *graph, Set *to, VarId owner, const Set *from, Position mov
     Target target = from->targets.at[i];
     Node *node = node_at(graph, target.node);
     if (to->targets.count >= LARGEST_SET && node->kind >= NODE_LOCAL && !node->escaped)
-      escape_node(graph, target.node, new_reason(graph, (Reason){.kind = WHY_TOO_COMPLEX}));
+      escape_node(graph, target.node,
+                  new_reason(graph, (Reason){.kind = WHY_TOO_COMPLEX,
+                                             .subject = graph->unit->members.at[0]->value}));
     if (node->escaped) {
       wild = target.node;
       continue;

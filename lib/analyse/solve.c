@@ -1,7 +1,7 @@
 // Applies the constraints until nothing changes.
 #include "analyse/calls.h"
 #include "analyse/globals.h"
-#include "shim/shim.h"
+#include "analyse/layout.h"
 
 // A cell that has been copied this often may be creeping around a cycle of copies.
 enum { MOST_COPIES = 6 };
@@ -32,20 +32,12 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
                     node->size - (node->size < FAR));
 }
 
-// Programs do cast between structs that begin alike, and get away with it. So which field an access
-// names only counts where its offset is lost, as after `(char *)link - table->link_offset`.
 static bool can_see(Graph *graph, const Op *load, Span span, const Cell *cell) {
   if (cell->access == ACCESS_TIE || !spans_overlap(cell->span, span))
     return false;
   if (load->access == ACCESS_NUMBER || cell->access == ACCESS_NUMBER)
     return load->access != ACCESS_POINTER && cell->access != ACCESS_POINTER;
-  if (!load->tag || !cell->tag || load->tag == cell->tag || !(is_lost(span) || is_lost(cell->span)))
-    return true;
-  MapValue *known = map_at(graph->context->analysis->pool, &graph->context->tag_pairs,
-                           key_of(load->tag), key_of(cell->tag));
-  if (!known->number)
-    known->number = 1 + shim_tags_may_alias(load->tag, cell->tag);
-  return known->number > 1;
+  return tags_may_meet(graph->context, load->tag, cell->tag, is_lost(span) || is_lost(cell->span));
 }
 
 static const Reason *reason_for(Graph *graph, const Op *op) {
@@ -88,24 +80,15 @@ static void give_set(Graph *graph, Sink *sink, const Set *values) {
     escape_set(graph, values, sink_reason(graph, sink));
 }
 
-static LLVMMetadataRef tag_for(const Sink *sink, Access access) {
-  return access == ACCESS_POINTER ? sink->op->tag : NULL;
-}
-
-static void give_open(Graph *graph, Sink *sink, NodeId id, Span span, Access access) {
+static void give_open(Graph *graph, Sink *sink, NodeId id, Probe probe) {
   if (node_at(graph, id)->escaped) {
     give_set(graph, sink, &(Set){.wild = id});
   } else if (sink->op->kind == OP_LOAD) {
-    Target input = {
-        .node = load_input(graph, id,
-                           (Probe){.span = span, .access = access, .tag = tag_for(sink, access)})};
+    Target input = {.node = load_input(graph, id, probe)};
     give_set(graph, sink, &(Set){.targets = {&input, 1, 1}});
   } else {
-    read_open(graph, id,
-              (Probe){.span = span,
-                      .access = access,
-                      .tag = tag_for(sink, access),
-                      .reason = sink_reason(graph, sink)});
+    probe.reason = sink_reason(graph, sink);
+    read_open(graph, id, probe);
   }
 }
 
@@ -117,7 +100,8 @@ static void give_mirrored(Graph *graph, Sink *sink, const Mirror *mirror, Span s
   Overlap overlaps[2];
   for (int i = span_overlaps(mirror->to, span, overlaps); i--;) {
     Span source = {range_add(mirror->from.at, overlaps[i].in_first), overlaps[i].size};
-    give_open(graph, sink, mirror->source, mirror->is_blurred ? mirror->from : source, access);
+    give_open(graph, sink, mirror->source,
+              (Probe){.span = mirror->is_blurred ? mirror->from : source, .access = access});
   }
 }
 
@@ -131,7 +115,8 @@ static Span whole_entries(Span span) {
 static void read_region(Graph *graph, Sink *sink, Region region) {
   const Node *node = node_at(graph, region.node);
   if (node->is_open || node->escaped) {
-    give_open(graph, sink, region.node, region.span, sink->op->access);
+    give_open(graph, sink, region.node,
+              (Probe){.span = region.span, .access = sink->op->access, .tag = sink->op->tag});
     return;
   }
   fill_table(graph, region.node);

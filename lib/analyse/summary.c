@@ -96,7 +96,8 @@ static void gather_probe(Draft *draft, Node *merged, Probe probe) {
   bool is_bytes = !probe.input && (probe.access == ACCESS_NUMBER || probe.access == ACCESS_BYTES);
   each (known, merged->probes)
     if (known->access == probe.access && known->input == probe.input &&
-        (is_bytes ? absorb(&known->span, probe.span) : absorb_probe(known, &probe)))
+        (is_bytes ? known->tag == probe.tag && absorb(&known->span, probe.span)
+                  : absorb_probe(known, &probe)))
       return;
   push(draft->graph->pool, merged->probes, probe);
   draft->facts++;

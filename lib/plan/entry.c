@@ -18,6 +18,11 @@ bool can_have_twins(const Function *function) {
   return function->can_copy && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value));
 }
 
+// What an earlier run checks cannot recurse beyond the window.
+bool can_grow(const Function *function) {
+  return !function->may_reenter || ir_mark(function->value, CHECKED_MARK);
+}
+
 static bool is_real_call(LLVMValueRef instruction) {
   return ir_is_call(instruction) && !LLVMIsAIntrinsicInst(instruction);
 }

@@ -7,6 +7,8 @@
 #include "support/flow.h"
 
 bool can_check_stack(const Function *function);
+// A frame that can grow is a little larger even when it is refused, which recursion would multiply.
+bool can_grow(const Function *function);
 bool can_have_twins(const Function *function);
 
 // `objects` are the blocks that the function owns.

@@ -12,6 +12,9 @@
 // On a function that holds buffers with no check of the stack: how many bytes.
 #define UNCHECKED_MARK "unheap-unchecked-bytes"
 
+// On the twin with buffers, which only runs once a check has passed.
+#define CHECKED_MARK "unheap-checked"
+
 typedef struct Variant Variant;
 
 // A call that must reach something else: an allocator's stand-in, or a clone.

@@ -7,6 +7,7 @@
 #include "rewrite/rewriter.h"
 #include "runtime/runtime.h"
 
+#include <inttypes.h>
 #include <llvm/Config/llvm-config.h>
 
 Frames open_frames(Rewriter *rewriter, const Owner *owner) {
@@ -200,6 +201,7 @@ static void finish_twins(Rewriter *rewriter, const Owner *owner, Frames *frames,
     build_before(rewriter, *exit);
     call_runtime(rewriter, RUNTIME_LEAVE, &buffer);
   }
+  ir_set_mark(with_buffers, CHECKED_MARK, "");
   ir_set_mark(frames->without.function, FALLBACK_MARK, "");
   if (owner->variant)
     apply_redirects(rewriter, &frames->without, owner->variant, clones, NULL);
@@ -238,9 +240,8 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
     finish_twins(rewriter, owner, frames, clones,
                  arena ? arena : add_buffer(rewriter, function, 1, 1, "anchor"));
   } else if (owner->entry == ENTRY_UNCHECKED) {
-    ir_set_mark(function, UNCHECKED_MARK,
-                pool_printf(rewriter->pool, "%llu",
-                            (unsigned long long)(unchecked_bytes(function) + owner->bytes)));
+    uint64_t bytes = unchecked_bytes(function) + owner->bytes;
+    ir_set_mark(function, UNCHECKED_MARK, pool_printf(rewriter->pool, "%" PRIu64, bytes));
   }
   if (owner->detour) {
     cut_block(rewriter, owner->detour);

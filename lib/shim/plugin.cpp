@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Dominators.h>
@@ -165,6 +166,12 @@ double shim_frequency(Host *host, LLVMBasicBlockRef block) {
       host->functions.getResult<BlockFrequencyAnalysis>(*unwrap(block)->getParent());
   return static_cast<double>(info.getBlockFreq(unwrap(block)).getFrequency()) /
          static_cast<double>(info.getEntryFreq().getFrequency());
+}
+
+bool shim_is_only_loop_exit(Host *host, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  const Loop *loop =
+      host->functions.getResult<LoopAnalysis>(*unwrap(from)->getParent()).getLoopFor(unwrap(from));
+  return loop && loop->getExitingBlock() == unwrap(from) && !loop->contains(unwrap(to));
 }
 
 void shim_run_passes(Host *host, LLVMValueRef function, const char *passes) {

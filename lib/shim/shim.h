@@ -53,6 +53,8 @@ void shim_bounds_at(Host *host, LLVMValueRef integer, LLVMValueRef user, uint64_
 LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicBlockRef other);
 // How often a block is expected to run in one call of its function.
 double shim_frequency(Host *host, LLVMBasicBlockRef block);
+// Whether this edge is the only way out of the innermost loop around `from`.
+bool shim_is_only_loop_exit(Host *host, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 bool shim_has_side_effects(LLVMValueRef instruction);
 
 // Edits
