@@ -9,18 +9,11 @@
 #include "plan/yield.h"
 #include "runtime/runtime.h"
 
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum {
   MOST_SLOTS = 64,
-  LARGEST_TWIN = 100, // instructions that are always worth a second copy
-  HIGHEST_PRICE = 2000,
-  TWINS_SHARE = 6, // twins get this fraction of what clones may add
   SMALLEST_GUARDED_SLOT = 256,
   SLOTS_BESIDE_ARENA = 512, // bytes; larger blocks do better by sharing the arena
+  TWINS_SHARE = 6,          // twins may add this fraction of what clones may
   FREE_CLONING = 4000,      // instructions that any module may gain at the default budget
 };
 
@@ -31,7 +24,7 @@ typedef struct {
   Variants variants;
   StackUse stack;
   Estimates estimates;
-  double highest_price; // see twin_price
+
   Plan plan;
 } Planner;
 
@@ -134,60 +127,8 @@ static bool is_enough(const Estate *estate, uint64_t room, uint64_t frame) {
   return 2 * room >= frame && frame <= UNCHECKED_STACK_BYTES;
 }
 
-static Estate estate_of(const Planner *planner, Function *function) {
-  const Analysis *analysis = planner->analysis;
-  uint32_t count = function->unit->objects.count;
-  Estate estate = {.function = function,
-                   .refusals = pool_array(analysis->pool, const Reason *, count)};
-  for (uint32_t i = 0; i < count; i++)
-    if (is_for(analysis, function, i))
-      push(analysis->pool, estate.objects, i);
-  return estate;
-}
-
-// The instructions that twins add, for each allocation that they are expected to save a call.
-static double twin_price(Planner *planner, const Estate *estate) {
-  const Function *function = estate->function;
-  const char *section = LLVMGetSection(function->value);
-  if (function->size <= LARGEST_TWIN)
-    return 0;
-  if (section && strcmp(section, ".text.startup") == 0)
-    return INFINITY;
-  return function->size / expected_blocks(&planner->estimates, function, estate->objects);
-}
-
-typedef struct {
-  double price;
-  uint32_t size;
-} Offer;
-
-static int by_price(const void *a, const void *b) {
-  double first = ((const Offer *)a)->price, second = ((const Offer *)b)->price;
-  return (first > second) - (first < second);
-}
-
-// The price up to which all twins together stay within `budget` instructions.
-static double find_highest_price(Planner *planner, uint64_t budget) {
-  Vec(Offer) offers = {0};
-  each (function, planner->analysis->functions) {
-    if (!(*function)->unit || can_grow(*function) || (*function)->size <= LARGEST_TWIN)
-      continue;
-    Estate estate = estate_of(planner, *function);
-    if (estate.objects.count)
-      push(planner->analysis->pool, offers,
-           (Offer){twin_price(planner, &estate), (*function)->size});
-  }
-  if (offers.count)
-    qsort(offers.at, offers.count, sizeof(Offer), by_price);
-  each (offer, offers) {
-    if (offer->size > budget && offer->price <= HIGHEST_PRICE)
-      return offer->price * (1 - DBL_EPSILON);
-    budget -= offer->size;
-  }
-  return HIGHEST_PRICE;
-}
-
 // Twins cost a second copy of the body, but have slots and keep the frame exactly as it was.
+// Returns false if the function cannot check the stack in either way.
 static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner *owner) {
   const Analysis *analysis = planner->analysis;
   const Function *function = estate->function;
@@ -199,7 +140,7 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
   if (!planner->has_runtime || !can_check_stack(function))
     return false;
   bool can_twin = can_have_twins(function);
-  bool prefers_twins = can_twin && has_only_slots && function->size <= LARGEST_TWIN;
+  bool prefers_twins = can_twin && has_only_slots && function->size <= SMALL_TWIN;
   if (!prefers_twins && can_grow(function)) {
     Estate all_in_arena = *estate;
     all_in_arena.slots.count = 0;
@@ -211,14 +152,13 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
   }
   if (!can_twin)
     return false;
-  if (twin_price(planner, estate) > planner->highest_price) {
+  if (!are_twins_worthwhile(&planner->estimates, function, estate->objects)) {
     refuse_all(estate, reason_of(planner, estate, WHY_RARE, 0));
     *owner = (Owner){.function = estate->function};
     return true;
   }
   *owner = lay_out(planner, estate, frame);
   owner->entry = ENTRY_TWINS;
-
   return true;
 }
 
@@ -248,7 +188,6 @@ static const Reason *ban_on(Planner *planner, const Estate *estate) {
 }
 
 static void find_slots(const Planner *planner, Estate *estate) {
-
   Slot slot;
   each (object, estate->objects)
     if (estate->slots.count < MOST_SLOTS &&
@@ -260,7 +199,10 @@ static void find_slots(const Planner *planner, Estate *estate) {
 // Returns the bytes that the function takes with no check.
 static uint64_t plan_function(Planner *planner, Function *function) {
   const Analysis *analysis = planner->analysis;
-  Estate estate = estate_of(planner, function);
+  Estate estate = {.function = function,
+                   .objects = objects_for(analysis, function),
+                   .refusals =
+                       pool_array(analysis->pool, const Reason *, function->unit->objects.count)};
   Owner owner = {.function = function};
   const Reason *ban = estate.objects.count ? ban_on(planner, &estate) : NULL;
   if (ban) {
@@ -270,7 +212,8 @@ static uint64_t plan_function(Planner *planner, Function *function) {
     find_slots(planner, &estate);
     owner = plan_estate(planner, &estate);
     find_releases(analysis->pool, &owner);
-    owner.detour = detour_point(analysis, function, &estate.flow, estate.objects);
+    if (owner.bytes)
+      owner.detour = detour_point(analysis, function, &estate.flow, estate.objects);
   }
   if (owner.bytes)
     push(analysis->pool, planner->plan.owners, owner);
@@ -289,9 +232,8 @@ Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtim
       .has_runtime = has_runtime,
       .variants = {.pool = analysis->pool, .budget = size * options->clone_budget / 100},
       .stack = stack_use_of(analysis),
-      .estimates = {.analysis = analysis}};
-  planner.highest_price = find_highest_price(&planner, (size / TWINS_SHARE + FREE_CLONING) *
-                                                           options->clone_budget / 100);
+      .estimates = estimates_of(analysis,
+                                (size / TWINS_SHARE + FREE_CLONING) * options->clone_budget / 100)};
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
     Function **members = &analysis->functions.at[first];
     count = cycle_length(analysis, first);

@@ -19,6 +19,14 @@ bool is_for(const Analysis *analysis, const Function *function, uint32_t object)
   return false;
 }
 
+Indices objects_for(const Analysis *analysis, const Function *function) {
+  Indices objects = {0};
+  for (uint32_t i = 0; i < function->unit->objects.count; i++)
+    if (is_for(analysis, function, i))
+      push(analysis->pool, objects, i);
+  return objects;
+}
+
 static bool any_in_arena(const Variant *variant, Indices objects) {
   each (object, objects)
     if (variant->in_arena[*object])

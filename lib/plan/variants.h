@@ -16,6 +16,7 @@ typedef struct {
 bool is_owned_by(const Function *function, uint32_t object);
 // Whether, what is more, no function further in could own it in this one's place.
 bool is_for(const Analysis *analysis, const Function *function, uint32_t object);
+Indices objects_for(const Analysis *analysis, const Function *function);
 // An owner's own variant, with its redirects.
 Variant *owner_variant(Variants *variants, Function *function, bool *in_arena);
 // Takes on all the clones that it leads to. Returns false, and takes none, if they are too large.

@@ -1,8 +1,17 @@
 #include "plan/yield.h"
 
+#include "plan/entry.h"
+#include "plan/variants.h"
 #include "support/flow.h"
 
-enum { DEEPEST_ESTIMATE = 16 }; // calls; anything deeper counts as certain
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  DEEPEST_ESTIMATE = 16, // calls; anything deeper counts as certain
+  HIGHEST_PRICE = 2000,
+};
 
 static double object_yield(Estimates *estimates, const Object *object, int depth);
 
@@ -30,11 +39,50 @@ static double object_yield(Estimates *estimates, const Object *object, int depth
   return maker ? calls * port_yield(estimates, maker, object->port, depth) : calls;
 }
 
-double expected_blocks(Estimates *estimates, const Function *function, Indices objects) {
-  double sum = 0;
+static double twin_price(Estimates *estimates, const Function *function, Indices objects) {
+  const char *section = LLVMGetSection(function->value);
+  if (section && strcmp(section, ".text.startup") == 0)
+    return INFINITY;
+  double blocks = 0;
   each (object, objects)
-    sum += object_yield(estimates, &function->unit->objects.at[*object], 0);
-  return sum;
+    blocks += object_yield(estimates, &function->unit->objects.at[*object], 0);
+  return blocks > 0 ? function->size / blocks : INFINITY;
+}
+
+bool are_twins_worthwhile(Estimates *estimates, const Function *function, Indices objects) {
+  return function->size <= SMALL_TWIN ||
+         twin_price(estimates, function, objects) < estimates->highest_price;
+}
+
+typedef struct {
+  double price;
+  uint32_t size;
+} Offer;
+
+static int by_price(const void *a, const void *b) {
+  double first = ((const Offer *)a)->price, second = ((const Offer *)b)->price;
+  return (first > second) - (first < second);
+}
+
+Estimates estimates_of(const Analysis *analysis, uint64_t budget) {
+  Estimates estimates = {.analysis = analysis, .highest_price = HIGHEST_PRICE};
+  Vec(Offer) offers = {0};
+  each (function, analysis->functions)
+    if ((*function)->unit && !can_grow(*function) && (*function)->size > SMALL_TWIN)
+      push(analysis->pool, offers,
+           (Offer){twin_price(&estimates, *function, objects_for(analysis, *function)),
+                   (*function)->size});
+  if (offers.count)
+    qsort(offers.at, offers.count, sizeof(Offer), by_price);
+  each (offer, offers) {
+    if (offer->price >= estimates.highest_price)
+      break;
+    if (offer->size > budget)
+      estimates.highest_price = offer->price;
+    else
+      budget -= offer->size;
+  }
+  return estimates;
 }
 
 static bool is_in_cold_block(Estimates *estimates, LLVMValueRef call) {
