@@ -147,13 +147,13 @@ int long_stride(long index) {
 // The same bytes are a Text at other times.
 typedef struct Pointers {
   long count, room;
-  char *at[4];
+  char *first, *second, *third, *last;
 } Pointers;
 
 NOINLINE int text_or_pointers(const void *either, int is_text, long index) {
   if (is_text)
     return puts(((const Text *)either)->data);
-  return byte_at((const char *)((const Pointers *)either)->at, index) + 1;
+  return byte_at((const char *)&((const Pointers *)either)->first, index) + 1;
 }
 
 NOINLINE int both(const void *either, long index) {
@@ -164,12 +164,12 @@ NOINLINE int both(const void *either, long index) {
 }
 
 int where_no_access_shows_a_text(int is_text, long index) {
-  Pointers pointers = {.at[3] = malloc(1)}; // expected-remark {{read as raw data}}
+  Pointers pointers = {.last = malloc(1)}; // expected-remark {{read as raw data}}
   return text_or_pointers(&pointers, is_text, index);
 }
 
 int where_accesses_disagree(long index) {
-  Pointers pointers = {.at[3] = malloc(1)}; // expected-remark {{read as raw data}}
+  Pointers pointers = {.last = malloc(1)}; // expected-remark {{read as raw data}}
   return both(&pointers, index);
 }
 

@@ -47,6 +47,47 @@ define i1 @byte_only_compared() { ; want: stack
   ret i1 %zero
 }
 
+; An address may have a zero byte anywhere, so only a loop that goes on past one can copy it.
+define void @scanned_as_string(ptr %to, i1 %again) { ; want: stack
+entry:
+  %cell = alloca [2 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cell
+  br label %loop
+loop:
+  %at = phi ptr [ %cell, %entry ], [ %next, %latch ]
+  %byte = load i8, ptr %at
+  store volatile i8 %byte, ptr %to
+  %is_zero = icmp eq i8 %byte, 0
+  br i1 %is_zero, label %done, label %latch
+latch:
+  %next = getelementptr i8, ptr %at, i64 1
+  br label %loop
+done:
+  ret void
+}
+
+define void @scanned_past_zeros(ptr %to, i1 %again) { ; want: ReadAsBytes
+entry:
+  %cell = alloca [2 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cell
+  br label %loop
+loop:
+  %at = phi ptr [ %cell, %entry ], [ %next, %latch ]
+  %byte = load i8, ptr %at
+  store volatile i8 %byte, ptr %to
+  %is_zero = icmp eq i8 %byte, 0
+  br i1 %is_zero, label %zero, label %latch
+latch:
+  %next = getelementptr i8, ptr %at, i64 1
+  br i1 %again, label %loop, label %done
+zero:
+  br label %latch
+done:
+  ret void
+}
+
 define double @read_as_double() { ; want: ReadAsBytes
   %cell = alloca ptr
   %p = call ptr @malloc(i64 8)

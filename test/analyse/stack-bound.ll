@@ -4,7 +4,7 @@
 
 declare i32 @puts(ptr)
 declare void @qsort(ptr, i64, i64, ptr)
-declare void @exit(i32)
+declare void @__cxa_end_catch()
 
 define dso_local void @calls_known_code(ptr %text) safestack { ; want: stack
   %p = call ptr @malloc(i64 8)
@@ -20,7 +20,7 @@ define dso_local void @calls_unknown_code() safestack { ; want: StackBound
 }
 
 define internal void @middle() {
-  call void @opaque(ptr null)
+  call void @__cxa_end_catch()
   ret void
 }
 
@@ -36,9 +36,9 @@ define dso_local void @calls_back(ptr %array, ptr %compare) safestack { ; want: 
   ret void
 }
 
-define dso_local void @runs_exit_handlers() safestack { ; want: StackBound
+define dso_local void @destroys_an_exception() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
-  call void @exit(i32 0)
+  call void @__cxa_end_catch()
   ret void
 }
 
@@ -67,6 +67,31 @@ define dso_local void @takes_a_page() { ; want: Slot
 define dso_local void @above_a_full_chain() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
   call void @takes_a_page()
+  ret void
+}
+
+define dso_local void @nothing() {
+  ret void
+}
+
+define dso_local void @known_targets(i1 %which) safestack { ; want: stack
+  call ptr @malloc(i64 8)
+  %target = select i1 %which, ptr @nothing, ptr @nothing
+  call void %target()
+  ret void
+}
+
+define dso_local void @a_target_fills_the_chain(i1 %which) safestack { ; want: StackBound
+  call ptr @malloc(i64 8)
+  %target = select i1 %which, ptr @nothing, ptr @takes_a_page
+  call void %target()
+  ret void
+}
+
+define dso_local void @a_target_runs_other_code(i1 %which) safestack { ; want: StackBound
+  call ptr @malloc(i64 8)
+  %target = select i1 %which, ptr @nothing, ptr @__cxa_end_catch
+  call void %target()
   ret void
 }
 

@@ -19,6 +19,11 @@ define void @sanitized() sanitize_address { ; want: Sanitized
   ret void
 }
 
+define void @thread_sanitized() sanitize_thread { ; want: Sanitized
+  call ptr @malloc(i64 8)
+  ret void
+}
+
 define void @coroutine() presplitcoroutine { ; want: Coroutine
   call ptr @malloc(i64 8)
   ret void

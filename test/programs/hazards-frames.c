@@ -16,7 +16,8 @@ CASE beside_variable_array(size_t size) {
   if (size) {
     char array[size];
     filled(array, size, 2);
-    block = make(1);
+    if (hidden(1))
+      block = make(1);
     expect(holds(array, size, 2));
   }
   leaf();

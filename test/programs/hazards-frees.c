@@ -37,6 +37,12 @@ CASE slot_or_foreign(size_t is_slot) {
   free(block);
 }
 
+CASE slot_or_global(size_t is_slot) {
+  char *block = is_slot ? new_block(1) : kept;
+  expect(holds(block, SIZE, 1));
+  free(block);
+}
+
 CASE slot_or_given(char *given) {
   char *block = given ? given : new_block(1);
   expect(holds(block, SIZE, 1));
@@ -178,6 +184,8 @@ int main(void) {
   for (size_t round = 0; round < hidden(10); round++) {
     size_t choice = round % 2;
     slot_or_foreign(choice);
+    kept = choice ? NULL : new_block(1);
+    slot_or_global(choice);
     slot_or_given(choice ? foreign(1) : NULL);
     slot_or_arena(choice);
     freed_here_or_there(choice);
