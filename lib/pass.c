@@ -36,6 +36,7 @@ static bool mark_fibers(const Analysis *analysis) {
     mark = LLVMAddGlobal(analysis->module, byte, UNHEAP_FIBER_MARK);
   LLVMSetInitializer(mark, LLVMConstNull(byte));
   LLVMSetLinkage(mark, LLVMWeakAnyLinkage);
+  shim_keep_global(mark);
   return true;
 }
 

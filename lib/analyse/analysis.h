@@ -74,6 +74,8 @@ struct Function {
   bool can_copy, can_take_arena;
   Vec(Function *) callees; // of its direct calls, and of the indirect ones that it resolves
   bool has_callers;        // outside its cycle
+  bool dispatches;         // it makes an indirect call, or a callee does
+  bool inspects_caller;    // with __builtin_return_address or the like
   bool calls_unknown;      // may run code that is not among those
 
   // Where vtables that the linker may replace hold it. The winning copy of such a table may hold

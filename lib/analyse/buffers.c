@@ -5,12 +5,12 @@
 // The language keeps `s->data[i]` within `local`, but the IR only says `s + 16 + i`, which would
 // cover every pointer that lies behind the string. A typed access to a neighbouring member shows
 // which struct is there, and so where the buffer ends. The same bytes may be another type at other
-// times, as in a variant, so that access must come first and no other may contradict it.
+// times, as in a variant. So each use of the address must itself involve the struct's own fields.
 #include "analyse/hints.h"
 #include "analyse/layout.h"
 #include "shim/shim.h"
 
-enum { MOST_WITNESSES = 32 };
+enum { MOST_USES = 32 }; // of one value, that are looked at
 
 typedef struct {
   int64_t offset, size;
@@ -45,7 +45,6 @@ typedef struct Sighting {
   Buffer *buffer;
   LLVMMetadataRef type;
   int64_t start;
-  Vec(LLVMBasicBlockRef) witnesses; // blocks that use it as that struct
   bool is_disputed;
   struct Sighting *next; // from the same pointer
 } Sighting;
@@ -67,13 +66,6 @@ static Sighting *sighting_at(const Context *context, LLVMValueRef base, int64_t 
   return sighting;
 }
 
-static void add_witness(const Context *context, Sighting *sighting, LLVMValueRef instruction) {
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-  uint32_t count = sighting->witnesses.count;
-  if (count < MOST_WITNESSES && (!count || sighting->witnesses.at[count - 1] != block))
-    push(context->analysis->pool, sighting->witnesses, block);
-}
-
 static void note_sighting(Context *context, const Map *buffers_of, const TypedAccess *access) {
   LLVMMetadataRef type = shim_node_operand(access->tag, 0);
   Buffer *buffer = map_get(buffers_of, key_of(type), 0).pointer;
@@ -89,23 +81,31 @@ static void note_sighting(Context *context, const Map *buffers_of, const TypedAc
                             .next = first->pointer);
 }
 
-// An access that names no struct, or the struct's first member, says nothing either way.
+// The pointer is often wrapped in a struct of its own.
+static bool names_field(const Sighting *sighting, LLVMMetadataRef tag) {
+  LLVMMetadataRef type = shim_node_operand(tag, 0);
+  return type && (type == sighting->type || (type == shim_node_operand(sighting->type, 1) &&
+                                             type != shim_node_operand(tag, 1)));
+}
+
+static bool stores_own_address(const Context *context, const Sighting *sighting,
+                               LLVMValueRef store) {
+  int64_t field, stored;
+  return LLVMIsAStoreInst(store) &&
+         constant_base(context, LLVMGetOperand(store, 0), &stored) ==
+             constant_base(context, LLVMGetOperand(store, 1), &field) &&
+         stored == sighting->start + sighting->buffer->offset && field >= sighting->start &&
+         field < stored && names_field(sighting, shim_attachment(store, context->tbaa_kind));
+}
+
+// An access that names no struct says nothing either way.
 static void weigh(const Context *context, Sighting *sighting, const TypedAccess *access) {
-  int64_t offset = access->offset - sighting->start, stored_offset;
+  int64_t offset = access->offset - sighting->start;
   if (offset < 0 || offset >= sighting->buffer->offset + sighting->buffer->size)
     return;
-  LLVMMetadataRef type = shim_node_operand(access->tag, 0);
-  bool points_to_buffer =
-      LLVMIsAStoreInst(access->instruction) && offset < sighting->buffer->offset &&
-      constant_base(context, LLVMGetOperand(access->instruction, 0), &stored_offset) ==
-          access->base &&
-      stored_offset == sighting->start + sighting->buffer->offset;
-  sighting->buffer->is_pointed_to |= points_to_buffer;
-  if (type == sighting->type || points_to_buffer)
-    add_witness(context, sighting, access->instruction);
-  else if (type != shim_node_operand(access->tag, 1) &&
-           type != shim_node_operand(sighting->type, 1))
-    sighting->is_disputed = true;
+  sighting->buffer->is_pointed_to |= stores_own_address(context, sighting, access->instruction);
+  sighting->is_disputed |= !names_field(sighting, access->tag) &&
+                           shim_node_operand(access->tag, 0) != shim_node_operand(access->tag, 1);
 }
 
 void find_buffers(Context *context) {
@@ -133,40 +133,48 @@ void find_buffers(Context *context) {
   }
 }
 
-static bool is_witnessed(const Context *context, const Sighting *sighting,
-                         LLVMBasicBlockRef block) {
-  each (witness, sighting->witnesses)
-    if (shim_dominator(context->analysis->host, *witness, block) == *witness)
+// Whether a value, give or take a constant, comes from a field of such a struct or goes into one.
+static bool is_field_value(const Context *context, const Sighting *sighting, LLVMValueRef value) {
+  if (LLVMGetInstructionOpcode(value) == LLVMAdd && LLVMIsAConstant(LLVMGetOperand(value, 1)))
+    value = LLVMGetOperand(value, 0);
+  if (LLVMIsAConstant(value))
+    return false;
+  if (LLVMIsALoadInst(value) && names_field(sighting, shim_attachment(value, context->tbaa_kind)))
+    return true;
+  int uses = 0;
+  each_use (use, value) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (uses++ == MOST_USES)
+      break;
+    if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == value &&
+        names_field(sighting, shim_attachment(user, context->tbaa_kind)))
       return true;
+  }
   return false;
 }
 
-// Comparing the address, or reading a word there, is the same with a window as without.
-static bool is_use_witnessed(const Context *context, const Sighting *sighting, LLVMValueRef user,
-                             LLVMValueRef address) {
-  if (!LLVMIsAPHINode(user))
-    return LLVMIsAICmpInst(user) || LLVMIsALoadInst(user) ||
-           (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address) ||
-           is_witnessed(context, sighting, LLVMGetInstructionParent(user));
-  for (unsigned i = 0; i < LLVMCountIncoming(user); i++)
-    if (LLVMGetIncomingValue(user, i) == address &&
-        !is_witnessed(context, sighting, LLVMGetIncomingBlock(user, i)))
-      return false;
-  return true;
+// Whether `user` stores it as the struct's pointer, chooses between the two, or goes by the length.
+static bool is_about_struct(const Context *context, const Sighting *sighting, LLVMValueRef user,
+                            LLVMValueRef pointer) {
+  if (LLVMIsAStoreInst(user))
+    return names_field(sighting, shim_attachment(user, context->tbaa_kind));
+  for (int i = 0; i < LLVMGetNumOperands(user) && i < MOST_USES; i++) {
+    LLVMValueRef other = LLVMGetOperand(user, (unsigned)i);
+    bool is_choice = LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
+    if (other != pointer && ir_is_pointer(other) == is_choice &&
+        is_field_value(context, sighting, other))
+      return true;
+  }
+  return false;
 }
 
-Position gep_move(const Context *context, LLVMValueRef gep) {
-  Position move = position_at(gep_offset(context, gep));
-  if (!context->buffers.count || !range_is_exact(move.at))
-    return move;
+Position buffer_window(const Context *context, LLVMValueRef user, LLVMValueRef pointer) {
+  if (!context->buffers.count || !LLVMIsAGetElementPtrInst(pointer))
+    return (Position){0};
   int64_t offset;
-  LLVMValueRef base = constant_base(context, gep, &offset);
+  LLVMValueRef base = constant_base(context, pointer, &offset);
   const Sighting *sighting = sighting_at(context, base, offset);
-  if (!sighting || sighting->is_disputed || !sighting->buffer->is_pointed_to)
-    return move;
-  each_use (use, gep)
-    if (!is_use_witnessed(context, sighting, LLVMGetUser(use), gep))
-      return move;
-  move.window = (uint16_t)sighting->buffer->size;
-  return move;
+  bool applies = sighting && !sighting->is_disputed && sighting->buffer->is_pointed_to &&
+                 is_about_struct(context, sighting, user, pointer);
+  return (Position){.window = applies ? (uint16_t)sighting->buffer->size : 0};
 }

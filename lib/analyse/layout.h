@@ -25,7 +25,7 @@ LLVMValueRef constant_base(const Context *context, LLVMValueRef pointer, int64_t
 
 // Finds the addresses of small buffers in the module's functions.
 void find_buffers(Context *context);
-// How a getelementptr moves its base: by its offset, and perhaps into a small buffer.
-Position gep_move(const Context *context, LLVMValueRef gep);
+// A move that gives `pointer` its window, if `user` takes it for the start of a small buffer.
+Position buffer_window(const Context *context, LLVMValueRef user, LLVMValueRef pointer);
 
 #endif

@@ -43,6 +43,10 @@ Ref ref_of(Lowering *lowering, LLVMValueRef value, int lane) {
   return *(Ref *)known->pointer;
 }
 
+Ref used_ref(Lowering *lowering, LLVMValueRef user, LLVMValueRef value, int lane) {
+  return ref_moved(ref_of(lowering, value, lane), buffer_window(lowering->context, user, value));
+}
+
 void define(Lowering *lowering, LLVMValueRef value, int lane, Ref ref) {
   if (!carries(lowering, value))
     return;
@@ -154,9 +158,9 @@ static void lower_gep(Lowering *lowering, LLVMValueRef gep) {
   for (int i = 1; i < LLVMGetNumOperands(gep); i++)
     if (is_address(lowering->context, LLVMGetOperand(gep, (unsigned)i)))
       reveal(lowering, gep, LLVMGetOperand(gep, (unsigned)i));
-  Ref ref = ref_of(lowering, base, 0);
+  Ref ref = used_ref(lowering, gep, base, 0);
   define(lowering, gep, 0,
-         ref.var < FIRST_VAR ? ref : ref_moved(ref, gep_move(lowering->context, gep)));
+         ref.var < FIRST_VAR ? ref : ref_plus(ref, gep_offset(lowering->context, gep)));
 }
 
 static bool is_only_compared(LLVMValueRef value) {
@@ -228,7 +232,8 @@ static void store_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueR
   Op op = access_op(lowering, instruction, value, OP_STORE);
   op.to = ref_of(lowering, ir_accessed_pointer(instruction), 0);
   if (moves_addresses(lowering, &op, value)) {
-    op.from = whole_ref(lowering, value);
+    op.from = ir_is_pointer(value) ? used_ref(lowering, instruction, value, 0)
+                                   : whole_ref(lowering, value);
     add_op(lowering->graph, op);
     if (lane_count(value) == 1)
       return;
@@ -286,8 +291,8 @@ static void lower_insert(Lowering *lowering, LLVMValueRef insert) {
 static void lower_choice(Lowering *lowering, LLVMValueRef choice, unsigned first) {
   for (int lane = 0; lane < lane_count(choice); lane++)
     define(lowering, choice, lane,
-           either(lowering, ref_of(lowering, LLVMGetOperand(choice, first), lane),
-                  ref_of(lowering, LLVMGetOperand(choice, first + 1), lane)));
+           either(lowering, used_ref(lowering, choice, LLVMGetOperand(choice, first), lane),
+                  used_ref(lowering, choice, LLVMGetOperand(choice, first + 1), lane)));
 }
 
 static void lower_return(Lowering *lowering, LLVMValueRef value) {
@@ -374,7 +379,7 @@ static void lower_phi(Lowering *lowering, LLVMValueRef phi) {
   for (int lane = 0; lane < lane_count(phi); lane++)
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
       add_assign(lowering->graph, ref_of(lowering, phi, lane),
-                 ref_of(lowering, LLVMGetIncomingValue(phi, i), lane));
+                 used_ref(lowering, phi, LLVMGetIncomingValue(phi, i), lane));
 }
 
 void lower_function(Graph *graph, Function *function) {

@@ -71,7 +71,7 @@ static void lower_transfer(Lowering *lowering, LLVMValueRef call, OpKind kind, R
     add_op(lowering->graph, (Op){.kind = kind,
                                  .access = ACCESS_BYTES,
                                  .size = size,
-                                 .to = argument_ref(lowering, call, 0),
+                                 .to = used_ref(lowering, call, LLVMGetOperand(call, 0), 0),
                                  .from = from,
                                  .place = {call, call}});
 }
@@ -85,7 +85,7 @@ static void lower_intrinsic(Lowering *lowering, LLVMValueRef call, LLVMValueRef 
     define(lowering, call, 0, ref_to(UNKNOWN_VAR));
     break;
   case INTRINSIC_COPY:
-    lower_transfer(lowering, call, OP_COPY, argument_ref(lowering, call, 1));
+    lower_transfer(lowering, call, OP_COPY, used_ref(lowering, call, LLVMGetOperand(call, 1), 0));
     break;
   case INTRINSIC_FILL:
     if (!LLVMIsAConstant(LLVMGetOperand(call, 1)))

@@ -140,18 +140,50 @@ static bool leads_to_return(LLVMValueRef call) {
   return LLVMIsAReturnInst(next);
 }
 
+static unsigned integer_registers(const Analysis *analysis, LLVMValueRef call) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, i));
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
+      count += (unsigned)((shim_fixed_size(analysis->module, type, true) + 7) / 8);
+  }
+  return count;
+}
+
 // A last call may be a jump, and a cycle of jumps needs no stack. With one argument more than fits
 // in registers, it would be a call again.
 static bool has_wide_jump(const Analysis *analysis, const Function *function) {
   each_instruction (call, function->value) {
-    if (!LLVMIsACallInst(call) || LLVMGetNumArgOperands(call) < ARGUMENT_REGISTERS ||
-        !leads_to_return(call))
+    if (!LLVMIsACallInst(call))
       continue;
     const Function *callee = function_of(analysis, ir_callee(call));
-    if (!ir_callee(call) || (callee && callee != function && in_one_cycle(function, callee)))
+    bool may_come_back =
+        !ir_callee(call) ||
+        (callee && callee != function && (callee->dispatches || in_one_cycle(function, callee)));
+    if (may_come_back && integer_registers(analysis, call) >= ARGUMENT_REGISTERS &&
+        leads_to_return(call))
       return true;
   }
   return false;
+}
+
+static void find_wide_jumps(const Analysis *analysis) {
+  for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
+    Function **members = &analysis->functions.at[first];
+    count = cycle_length(analysis, first);
+    bool dispatches = false;
+    for (uint32_t i = 0; i < count; i++) {
+      dispatches |= members[i]->dispatches;
+      each (callee, members[i]->callees)
+        dispatches |= (*callee)->dispatches;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+      members[i]->dispatches = dispatches;
+      if ((dispatches || members[i]->cycle) && has_wide_jump(analysis, members[i]))
+        members[i]->can_take_arena = false;
+    }
+  }
 }
 
 static void survey_call(const Analysis *analysis, Function *function, LLVMValueRef call) {
@@ -161,6 +193,10 @@ static void survey_call(const Analysis *analysis, Function *function, LLVMValueR
     push(analysis->pool, function->callees, target);
   else if (callee && !is_leaf_call(analysis, call, callee))
     function->calls_unknown = true;
+  function->dispatches |= !callee;
+  function->inspects_caller |=
+      callee && LLVMGetIntrinsicID(callee) &&
+      (strstr(ir_name(callee), "returnaddress") || strstr(ir_name(callee), "frameaddress"));
   if (ir_is_musttail(call))
     function->can_take_arena = false;
   if (LLVMIsACallBrInst(call) || ir_call_has(call, "noduplicate"))
@@ -283,8 +319,6 @@ void survey(Analysis *analysis, Values disabled) {
   for (uint32_t i = 0; i < count; i++)
     survey_body(analysis, &functions[i], &references);
   order_by_call(analysis, functions, order_by_reference(&references, count), &scratch);
-  for (uint32_t i = 0; i < count; i++)
-    if (has_wide_jump(analysis, &functions[i]))
-      functions[i].can_take_arena = false;
+  find_wide_jumps(analysis);
   pool_release(&scratch);
 }

@@ -95,10 +95,14 @@ static bool has_shortcut(const Analysis *analysis, LLVMValueRef function, LLVMBa
 
 LLVMBasicBlockRef detour_point(const Analysis *analysis, const Function *function, const Flow *flow,
                                Indices objects) {
-  if (function->cycle || !can_have_twins(function))
+  bool can_jump = can_have_twins(function);
+  if (function->cycle || !function->can_copy ||
+      LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value)) ||
+      (function->inspects_caller && !can_jump))
     return NULL;
   LLVMBasicBlockRef point = before_all(analysis, function, flow, objects);
-  if (!ir_has(function->value, "optsize") && has_shortcut(analysis, function->value, point))
+  if (can_jump && !ir_has(function->value, "optsize") &&
+      has_shortcut(analysis, function->value, point))
     return point;
   // At link time, a caller's `flatten` would beat `noinline`. It does not reach a second level.
   static const char lto[] = "EnableSplitLTOUnit";

@@ -139,13 +139,15 @@ static LLVMValueRef grow_frame(Rewriter *rewriter, const Owner *owner, LLVMValue
   return variable;
 }
 
+// Unless the frame must be gone, the optimizer is left to make a jump of the call: a musttail call
+// would keep a later run from cloning the function.
 static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRef target,
-                    bool may_recurse) {
+                    bool must_jump) {
   unsigned count = LLVMCountParams(function);
   LLVMValueRef *arguments = pool_array(rewriter->pool, LLVMValueRef, count);
   LLVMGetParams(function, arguments);
   LLVMValueRef call = build_call(rewriter, target, arguments);
-  LLVMSetTailCallKind(call, may_recurse ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
+  LLVMSetTailCallKind(call, must_jump ? LLVMTailCallKindMustTail : LLVMTailCallKindNone);
   for (unsigned index = LLVMAttributeReturnIndex; index <= count; index++) {
     unsigned attribute_count = LLVMGetAttributeCountAtIndex(function, index);
     LLVMAttributeRef *attributes = pool_array(rewriter->pool, LLVMAttributeRef, attribute_count);
@@ -245,6 +247,7 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
   }
   if (owner->detour) {
     cut_block(rewriter, owner->detour);
-    jump_to(rewriter, owner->function->value, frames->head, owner->entry == ENTRY_TWINS);
+    jump_to(rewriter, owner->function->value, frames->head,
+            owner->entry == ENTRY_TWINS || owner->function->inspects_caller);
   }
 }

@@ -1,4 +1,5 @@
 // Calls of the functions of runtime/runtime.h, and linking them in.
+#include "runtime/runtime.h"
 #include "rewrite/rewriter.h"
 #include "runtime/embedded.h"
 #include "support/link.h"
@@ -78,6 +79,10 @@ void link_runtime(Rewriter *rewriter, LLVMValueRef like) {
     LLVMSetVisibility(*function, LLVMDefaultVisibility);
     adopt_conventions(*function, like);
   }
+  // LTO would make it private, and a second run or another library would get a bound of its own.
+  LLVMValueRef thread_state = LLVMGetNamedGlobal(rewriter->module, UNHEAP_THREAD_STATE);
+  if (thread_state)
+    shim_keep_global(thread_state);
   each (call, rewriter->runtime_calls)
     shim_inline_call(*call);
 }

@@ -54,6 +54,9 @@ void __unheap_name_block(bool is_on_stack, const void *block, size_t size, const
 Arena *__unheap_claim_at(void *buffer, size_t bytes, const void *frame);
 void __unheap_release_at(Arena *arena, const void *frame);
 
+// All modules of a process share this. Change the suffix whenever its layout or meaning changes.
+#define UNHEAP_THREAD_STATE "__unheap_thread_v1"
+
 // A module that switches stacks defines this weakly, and then no frame may enter.
 #define UNHEAP_FIBER_MARK "__unheap_uses_fibers"
 

@@ -22,8 +22,8 @@ typedef struct {
   bool looked_up;
 } Thread;
 
-// All modules of a process share this. Change the suffix whenever its layout or meaning changes.
-__attribute__((weak, visibility("default"))) _Thread_local volatile Thread __unheap_thread_v1;
+__attribute__((weak, visibility("default"))) _Thread_local volatile Thread
+    this_thread __asm__(UNHEAP_THREAD_STATE);
 
 extern const char fiber_mark __asm__(UNHEAP_FIBER_MARK) __attribute__((weak));
 
@@ -85,7 +85,7 @@ static Stack thread_stack(void) {
 }
 
 static bool has_room(size_t bytes) {
-  volatile Thread *thread = &__unheap_thread_v1;
+  volatile Thread *thread = &this_thread;
   uintptr_t here;
   __asm__ volatile(READ_STACK_POINTER : "=r"(here));
   if (here - thread->low >= thread->span || bytes > thread->window)
@@ -96,7 +96,7 @@ static bool has_room(size_t bytes) {
 
 // preserve_most lets the caller leave its arguments in their registers.
 __attribute__((noinline, cold, minsize, preserve_most)) static bool look_up_stack(size_t bytes) {
-  volatile Thread *thread = &__unheap_thread_v1;
+  volatile Thread *thread = &this_thread;
   // First, so that a signal handler or a malloc hook that comes back here is refused.
   thread->looked_up = true;
   int saved_errno = *__errno_location();
@@ -120,20 +120,20 @@ bool __unheap_may_enter(size_t bytes) {
     return false;
   if (__builtin_expect(has_room(bytes), 1))
     return true;
-  return !__unheap_thread_v1.looked_up && look_up_stack(bytes);
+  return !this_thread.looked_up && look_up_stack(bytes);
 }
 
 // Owners are ordered by `buffer` alone. `buffer + bytes` may reach into the caller's frame, and an
 // inner owner that passed for the outermost would close the window on leaving.
 void __unheap_enter(const void *buffer, size_t bytes) {
-  volatile Thread *thread = &__unheap_thread_v1;
+  volatile Thread *thread = &this_thread;
   uintptr_t height = (uintptr_t)buffer << ALLOWANCE_BITS;
   if ((height | UINT16_MAX) >= thread->outermost)
     thread->outermost = height | (thread->window - bytes);
 }
 
 void __unheap_leave(const void *buffer) {
-  volatile Thread *thread = &__unheap_thread_v1;
+  volatile Thread *thread = &this_thread;
   if (((uintptr_t)buffer << ALLOWANCE_BITS | UINT16_MAX) >= thread->outermost)
     thread->outermost = 0;
 }

@@ -115,6 +115,10 @@ void shim_add_constructor(LLVMValueRef function, int priority) {
   appendToGlobalCtors(*constructor->getParent(), constructor, priority);
 }
 
+void shim_keep_global(LLVMValueRef global) {
+  appendToUsed(*unwrap<GlobalValue>(global)->getParent(), {unwrap<GlobalValue>(global)});
+}
+
 void shim_inline_call(LLVMValueRef call) {
   InlineFunctionInfo info;
   InlineFunction(*unwrap<CallBase>(call), info);

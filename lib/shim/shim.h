@@ -83,6 +83,8 @@ void shim_erase_call(LLVMValueRef call);
 LLVMValueRef shim_point_after(LLVMValueRef call);
 void shim_add_constructor(LLVMValueRef function, int priority);
 void shim_inline_call(LLVMValueRef call);
+// Adds a global to llvm.used.
+void shim_keep_global(LLVMValueRef global);
 // Runs function passes, given in the syntax of `opt -passes`, with the host's target information.
 // Drops what the host has cached about the function first.
 void shim_run_passes(Host *host, LLVMValueRef function, const char *passes);
