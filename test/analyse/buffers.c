@@ -156,10 +156,10 @@ NOINLINE int text_or_pointers(const void *either, int is_text, long index) {
   return byte_at((const char *)&((const Pointers *)either)->first, index) + 1;
 }
 
-NOINLINE int both(const void *either, long index) {
+NOINLINE int both(const void *either) {
   long count = ((const Pointers *)either)->count;
   if (((const Text *)either)->length)
-    count += byte_at((const char *)either + 16, index);
+    count += byte_at((const char *)either + 16, (long)((const Text *)either)->length + 1);
   return (int)count;
 }
 
@@ -169,8 +169,8 @@ int where_no_access_shows_a_text(int is_text, long index) {
 }
 
 int where_accesses_disagree(long index) {
-  Pointers pointers = {.last = malloc(1)}; // expected-remark {{read as raw data}}
-  return both(&pointers, index);
+  Pointers pointers = {0, index, .last = malloc(1)}; // expected-remark {{read as raw data}}
+  return both(&pointers);
 }
 
 // Where an offset is lost, the names of fields tell them apart.

@@ -66,6 +66,9 @@ class Copy:
             shutil.rmtree(self.source / part, ignore_errors=True)
             shutil.copytree(ROOT / part, self.source / part)
         shutil.copy2(ROOT / "CMakeLists.txt", self.source)
+        # A kept build may hold a mutant's object that is newer than its source.
+        for path in (self.source / "lib").rglob("*.c"):
+            path.touch()
         llvm_dir = subprocess.check_output([f"llvm-config-{llvm}", "--cmakedir"], text=True).strip()
         options = [f"-DLLVM_DIR={llvm_dir}", "-DCMAKE_BUILD_TYPE=None"]
         run_quietly("cmake", "-S", self.source, "-B", self.build, *options)
