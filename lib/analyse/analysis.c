@@ -35,7 +35,7 @@ static void export_function(Graph *graph, Function *function, Indices object_nod
   if (!function->can_take_arena)
     pin_ports(&outlook);
   const int32_t *ports = summarise(&outlook);
-  function->calls_unknown |= graph->calls_unknown;
+  function->calls_unknown = graph->calls_unknown;
   function->may_reenter = function->cycle || graph->calls_unknown || outlook.deferred.count;
   function->outlives = pool_array(analysis->pool, const Reason *, object_nodes.count);
   function->ports = pool_array(analysis->pool, int32_t, object_nodes.count);

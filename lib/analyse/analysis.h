@@ -121,9 +121,6 @@ static inline bool in_one_cycle(const Function *a, const Function *b) {
 
 // How many functions, from this index on, belong together: a cycle's members, or just one.
 uint32_t cycle_length(const Analysis *analysis, uint32_t first);
-// Whether a call of an intrinsic or a modelled function runs no code of the program's, other than
-// the callbacks that the model names.
-bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee);
 bool is_known_convention(unsigned convention);
 // The fewest and the most bytes that a call of an allocator may ask for.
 typedef struct {

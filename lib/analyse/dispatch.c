@@ -70,8 +70,6 @@ static void note_callee(Graph *graph, const Dispatch *dispatch, LLVMValueRef tar
   Function *callee = function_of(analysis, target);
   if (callee && callee->summary)
     push(analysis->pool, caller->callees, callee);
-  else if (!is_leaf_call(analysis, dispatch->call->instruction, target))
-    caller->calls_unknown = true;
 }
 
 static void bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {

@@ -158,6 +158,16 @@ Ref constant_ref(Graph *graph, LLVMValueRef constant) {
   return any;
 }
 
+bool may_differ_between_copies(Graph *graph, LLVMValueRef function, const Node *node) {
+  if (node->kind != NODE_FUNCTION &&
+      (node->kind != NODE_TABLE || !table_of(graph->context, node->value)->entries.count))
+    return false;
+  if (ir_is_local(function) || LLVMGetLinkage(function) == LLVMExternalLinkage)
+    return false;
+  return ir_is_local(node->value) ||
+         (LLVMGetVisibility(node->value) == LLVMHiddenVisibility && !shim_is_dso_local(function));
+}
+
 void fill_table(Graph *graph, NodeId id) {
   Node *node = node_at(graph, id);
   if (node->kind != NODE_TABLE || node->is_filled)

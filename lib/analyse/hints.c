@@ -8,7 +8,7 @@
 #include <string.h>
 
 // A shorter array at the end of a struct is probably a flexible one, in the old spelling.
-enum { SMALLEST_BUFFER = 16, LARGEST_BUFFER = 4096 };
+enum { SMALLEST_BUFFER = 16, LARGEST_BUFFER = 4096, MOST_PADDING = 64 };
 
 typedef struct {
   Pool pool;
@@ -99,7 +99,15 @@ typedef struct {
   unsigned index;
 } Member;
 
-// Whether `pointer` is `&s->member[i]`, as the front end spells that.
+static bool is_only_padded(const Member *member) {
+  unsigned last = LLVMCountStructElementTypes(member->type) - 1;
+  LLVMTypeRef next = LLVMStructGetTypeAtIndex(member->type, last);
+  return member->index + 1 == last && LLVMGetTypeKind(next) == LLVMArrayTypeKind &&
+         LLVMGetArrayLength2(next) < MOST_PADDING;
+}
+
+// Whether `pointer` is `&s->member[i]`, as the front end spells that. A last member does not count:
+// it may be longer than it says, and hold other structs.
 static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
   if (!steps_into(pointer, LLVMArrayTypeKind) ||
       !steps_into(LLVMGetOperand(pointer, 0), LLVMStructTypeKind))
@@ -107,8 +115,10 @@ static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
   LLVMValueRef field = LLVMGetOperand(pointer, 0);
   *member = (Member){LLVMGetGEPSourceElementType(field),
                      (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(field, 2))};
-  return LLVMStructGetTypeAtIndex(member->type, member->index) ==
-         LLVMGetGEPSourceElementType(pointer);
+  return member->index + 1 < LLVMCountStructElementTypes(member->type) &&
+         LLVMStructGetTypeAtIndex(member->type, member->index) ==
+             LLVMGetGEPSourceElementType(pointer) &&
+         !is_only_padded(member);
 }
 
 static void note_element(const Notes *notes, LLVMValueRef access) {
@@ -125,12 +135,11 @@ static void note_element(const Notes *notes, LLVMValueRef access) {
 // A constant length speaks for itself, and may well mean "this member and the next ones".
 static void note_length(const Notes *notes, LLVMValueRef call, LLVMValueRef pointer) {
   Member member;
-  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(pointer, &member) ||
-      member.index + 1 == LLVMCountStructElementTypes(member.type))
+  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(pointer, &member))
     return;
   LLVMTypeRef array = LLVMStructGetTypeAtIndex(member.type, member.index);
   LLVMMetadataRef size = number_metadata(notes, LLVMABISizeOfType(notes->layout, array));
-  if (is_byte_storage(array) && LLVMGetArrayLength2(array) > 1)
+  if (is_byte_storage(array))
     LLVMSetMetadata(call, notes->length_kind, node_value(notes, &size, 1));
 }
 

@@ -5,8 +5,8 @@
 // On a `sub` that is a difference of two pointers into one array: the size of an element.
 #define STRIDE_HINT "unheap.stride"
 
-// On a load or a store of an element of a struct's array member: the struct's TBAA type, and the
-// member's offset. TBAA itself says nothing of that.
+// On a load or a store of an element of an array that is not its struct's last member: the struct's
+// TBAA type, and the member's offset. TBAA itself says nothing of that.
 #define MEMBER_HINT "unheap.member"
 
 // On a memcpy, memmove or memset from the start of an array that is not its struct's last member:

@@ -15,28 +15,13 @@ int lane_count(LLVMValueRef value) {
   return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ? LANES : 1;
 }
 
-// The copy of an inline function that runs may be another unit's, and take the address of that
-// unit's own static or hidden function. A call through it would then find no clone.
-static bool may_differ_between_copies(const Lowering *lowering, LLVMValueRef constant) {
-  LLVMValueRef function = lowering->function->value;
-  int64_t offset;
-  if (ir_is_final(function) || !ir_is_pointer(constant))
-    return false;
-  LLVMValueRef global = LLVMIsAGlobalValue(constant_base(lowering->context, constant, &offset));
-  bool is_inline = LLVMGetLinkage(function) != LLVMExternalLinkage;
-  return global && is_inline &&
-         (ir_is_local(global) ||
-          (LLVMGetVisibility(global) == LLVMHiddenVisibility && !shim_is_dso_local(function)));
-}
-
 // A value that has not been defined yet gets a variable, which its definition will assign to.
 Ref ref_of(Lowering *lowering, LLVMValueRef value, int lane) {
   Graph *graph = lowering->graph;
   if (!carries(lowering, value) || LLVMIsAInlineAsm(value))
     return ref_to(NOTHING_VAR);
   if (LLVMIsAConstant(value))
-    return may_differ_between_copies(lowering, value) ? ref_to(UNKNOWN_VAR)
-                                                      : constant_ref(graph, value);
+    return constant_ref(graph, value);
   MapValue *known = map_at(graph->pool, &lowering->refs, key_of(value), (uint64_t)lane);
   if (!known->pointer)
     known->pointer = pool_new(graph->pool, Ref, .var = new_var(graph).var);

@@ -241,6 +241,8 @@ Callee *bind_model(Graph *graph, const Site *site, const Model *model) {
   Use use = {graph, site, model, NULL, {site->call->at, site->call->at}};
   const Reason *refusal =
       model_refusal(graph->context->analysis, model, site->call->instruction, site->target);
+  // Exit handlers, like signal handlers, start a chain of their own: the old one never resumes.
+  graph->calls_unknown |= model->reenters && !ir_has(site->target, "noreturn");
   if (refusal)
     refuse(&use, refusal);
   else if (model->allocator.role)

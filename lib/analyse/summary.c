@@ -1,6 +1,8 @@
 // Reads a summary off a solved graph: the loads, stores and escapes that concern the kept nodes.
 #include "analyse/summary.h"
 
+#include "analyse/globals.h"
+
 #include <string.h>
 
 // Every call of the function pays for the size of its summary.
@@ -30,10 +32,14 @@ static Span coarsen(const Draft *draft, Span span) {
 static void merge_set(Draft *draft, Set *to, const Set *from, Position move) {
   if (set_wild(draft->graph, from))
     to->wild = UNKNOWN_NODE;
-  each (target, from->targets)
-    if (draft->outlook->is_kept[target->node] && !node_at(draft->graph, target->node)->escaped)
+  each (target, from->targets) {
+    const Node *node = node_at(draft->graph, target->node);
+    if (may_differ_between_copies(draft->graph, draft->outlook->function->value, node))
+      to->wild = UNKNOWN_NODE;
+    else if (draft->outlook->is_kept[target->node] && !node->escaped)
       set_insert(draft->graph->pool, to, draft->merging.nodes[target->node],
                  position_advance(target->position, move));
+  }
 }
 
 // Makes `known` take in `span` if one covers the other, or if they are neighbouring fields.

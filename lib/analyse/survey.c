@@ -119,15 +119,6 @@ static void leave_alone(const Analysis *analysis, Function *function, ReasonKind
         pool_new(analysis->pool, Reason, .kind = why, .subject = function->value);
 }
 
-// Exit handlers, like signal handlers, start a chain of their own: the old one never resumes.
-bool is_leaf_call(const Analysis *analysis, LLVMValueRef call, LLVMValueRef callee) {
-  if (LLVMGetIntrinsicID(callee))
-    return true;
-  const Model *model = model_of(analysis->models, callee);
-  return model && (!model->reenters || ir_has(callee, "noreturn")) &&
-         !model_refusal(analysis, model, call, callee);
-}
-
 static bool leads_to_return(LLVMValueRef call) {
   LLVMValueRef next = LLVMGetNextInstruction(call);
   for (int jumps = 0; jumps < MOST_JUMPS; jumps++) {
@@ -191,8 +182,6 @@ static void survey_call(const Analysis *analysis, Function *function, LLVMValueR
   Function *target = callee ? function_of(analysis, callee) : NULL;
   if (target)
     push(analysis->pool, function->callees, target);
-  else if (callee && !is_leaf_call(analysis, call, callee))
-    function->calls_unknown = true;
   function->dispatches |= !callee;
   function->inspects_caller |=
       callee && LLVMGetIntrinsicID(callee) &&

@@ -246,8 +246,10 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
     ir_set_mark(function, UNCHECKED_MARK, pool_printf(rewriter->pool, "%" PRIu64, bytes));
   }
   if (owner->detour) {
+    bool has_locals = owner->detour != LLVMGetEntryBasicBlock(owner->function->value) &&
+                      LLVMIsAAllocaInst(ir_first_instruction(owner->function->value));
     cut_block(rewriter, owner->detour);
     jump_to(rewriter, owner->function->value, frames->head,
-            owner->entry == ENTRY_TWINS || owner->function->inspects_caller);
+            owner->entry == ENTRY_TWINS || owner->function->inspects_caller || has_locals);
   }
 }

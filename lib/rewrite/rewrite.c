@@ -78,7 +78,7 @@ void rewrite(const Analysis *analysis, const Plan *plan, const Options *options,
     if (owner->entry == ENTRY_TWINS)
       finish(&rewriter, frames[i].head, "simplifycfg," STAND_IN_PASSES);
     if (owner->detour)
-      finish(&rewriter, owner->function->value, "simplifycfg");
+      finish(&rewriter, owner->function->value, "simplifycfg,sroa");
   }
   drop_unused_originals(analysis->module);
 }
