@@ -69,7 +69,7 @@ endfunction()
 # Not -ffreestanding, which marks functions so that they are not inlined into ordinary ones.
 foreach(architecture x86_64 aarch64)
   embed_bitcode(runtime-${architecture}
-                SOURCES runtime/arena.c runtime/stack.c runtime/check.c runtime/profile.c
+                SOURCES runtime/arena.c runtime/bytes.c runtime/stack.c runtime/check.c runtime/profile.c
                 FLAGS --target=${architecture}-linux-gnu -std=c11 -nostdlibinc -fno-slp-vectorize
                       -fno-semantic-interposition
                 PASSES "cgscc(inline),function(instcombine<no-verify-fixpoint>,simplifycfg)")

@@ -233,8 +233,14 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
     apply_redirects(rewriter, body, owner->variant, clones, arena);
   each (release, owner->releases)
     rewrite_release(rewriter, release, body, buffers);
-  for (uint32_t i = 0; i < owner->slots.count; i++)
-    rewrite_slot(rewriter, &owner->slots.at[i], body, buffers[i]);
+  bool is_quick = owner->function->size <= SMALL_FUNCTION && !ir_has(function, "optsize");
+  for (uint32_t i = 0; i < owner->slots.count; i++) {
+    const Slot *slot = &owner->slots.at[i];
+    if (slot->is_guarded && is_quick && rewriter->has_runtime &&
+        slot->model->allocator.out == MODEL_NONE)
+      shorten_transfers(rewriter, current_call(body, slot->call));
+    rewrite_slot(rewriter, slot, body, buffers[i]);
+  }
   clear_tail_marks(function);
   keep_own_frame(function);
   if (owner->entry == ENTRY_TWINS) {

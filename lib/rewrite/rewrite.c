@@ -1,6 +1,7 @@
 #include "rewrite/rewrite.h"
 
 #include "rewrite/watch.h"
+#include "runtime/embedded.h"
 
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -37,6 +38,7 @@ void rewrite(const Analysis *analysis, const Plan *plan, const Options *options,
   Rewriter rewriter = {
 
       .analysis = analysis,
+      .has_runtime = embedded_runtime(analysis->module).start,
       .pool = analysis->pool,
       .module = analysis->module,
       .context = context,

@@ -22,6 +22,8 @@ typedef enum {
   RUNTIME_HOLDS,
   RUNTIME_RESIZE,
   RUNTIME_MOVE_OUT,
+  RUNTIME_COPY,
+  RUNTIME_FILL,
   // These run once a call, so only small functions inline them.
   RUNTIME_MAY_ENTER,
   RUNTIME_ENTER,
@@ -48,7 +50,7 @@ typedef struct {
   LLVMTypeRef pointer, size, flag;
   Map stand_ins;
   Values stand_in_list;
-  bool calls_runtime;
+  bool has_runtime, calls_runtime;
   Values runtime_calls; // to inline once the runtime is linked
 } Rewriter;
 
@@ -105,6 +107,10 @@ void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLV
 // to use the empty one where that saves code.
 void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
                      LLVMValueRef arena);
+
+// transfers.c
+
+void shorten_transfers(Rewriter *rewriter, LLVMValueRef block);
 
 // frames.c
 

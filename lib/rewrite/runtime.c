@@ -21,6 +21,8 @@ static const struct {
     [RUNTIME_HOLDS] = {"holds", "bpp", true},
     [RUNTIME_RESIZE] = {"resize", "ppps", false},
     [RUNTIME_MOVE_OUT] = {"move_out", "vppps", false},
+    [RUNTIME_COPY] = {"copy", "vpps", true},
+    [RUNTIME_FILL] = {"fill", "vpss", true},
     [RUNTIME_MAY_ENTER] = {"may_enter", "bs", true},
     [RUNTIME_ENTER] = {"enter", "vps", true},
     [RUNTIME_LEAVE] = {"leave", "vp", true},

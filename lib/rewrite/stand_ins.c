@@ -162,12 +162,17 @@ static void build_allocate(const StandIn *in, Purpose purpose) {
       (purpose == FOR_SLOT ? take_slot : take_from_arena)(in, size, requested_alignment(in));
   if (allocator->zeroed)
     build_zeroing(in, block, size);
-  if (length && allocator->size == MODEL_NONE) {
-    LLVMBuildMemCpy(builder, block, 1, in->arguments[allocator->pointer], 1, size);
-  } else if (length) {
-    LLVMBuildMemCpy(builder, block, 1, in->arguments[allocator->pointer], 1, length);
-    LLVMBuildStore(builder, LLVMConstNull(byte),
-                   LLVMBuildGEP2(builder, byte, block, &length, 1, ""));
+  if (length) {
+    // strndup's source may end without a zero.
+    LLVMValueRef source = in->arguments[allocator->pointer];
+    LLVMValueRef copied = allocator->size == MODEL_NONE ? size : length;
+    if (in->rewriter->has_runtime)
+      call_runtime(in->rewriter, RUNTIME_COPY, (LLVMValueRef[]){block, source, copied});
+    else
+      LLVMBuildMemCpy(builder, block, 1, source, 1, copied);
+    if (copied == length)
+      LLVMBuildStore(builder, LLVMConstNull(byte),
+                     LLVMBuildGEP2(builder, byte, block, &length, 1, ""));
   }
   if (allocator->out == MODEL_NONE) {
     build_return(in, block);

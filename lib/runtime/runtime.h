@@ -37,6 +37,10 @@ void *__unheap_resize(Arena *arena, void *block, size_t size);
 // Copies what fits of a block that the arena holds into `size` bytes at `to`, and releases it.
 void __unheap_move_out(Arena *arena, void *block, void *to, size_t size);
 
+// memcpy and memset, quicker for a few bytes.
+void __unheap_copy(char *to, const char *from, size_t size);
+void __unheap_fill(char *to, size_t byte, size_t size);
+
 // Whether a new frame, just below the caller's, may hold `bytes` of buffers.
 bool __unheap_may_enter(size_t bytes);
 // Brackets the life of such a frame. `buffer` is the address of one of its buffers. An exception or
