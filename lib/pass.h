@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-// Runs before any optimization, to note what the optimizer is about to erase. Adds only metadata.
+// Runs before any optimization, to note what the optimizer is about to erase. Adds only metadata,
+// and `noinline` where the user has turned the pass off.
 void unheap_prepare(LLVMModuleRef module);
 // Returns whether the module changed.
 bool unheap_run(Host *host, LLVMModuleRef module, const Options *options);

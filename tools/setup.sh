@@ -20,7 +20,7 @@ install_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
-# choose_llvm MAJOR: sets $llvm, and $build to its build folder.
+# choose_llvm MAJOR: sets $llvm, and $build to its build folder or to $UNHEAP_BUILD.
 choose_llvm() {
   llvm=$1
   case $llvm in
@@ -31,6 +31,7 @@ choose_llvm() {
       return 2
       ;;
   esac
+  build=${UNHEAP_BUILD:-$build}
 }
 
 # build_unheap [CMAKE OPTION]...

@@ -1,5 +1,6 @@
-// A table is a global that holds addresses, such as a vtable, or a struct of hooks that only this
-// module can name and only constants are stored in. Any other global is memory that has escaped.
+// A table is a global whose contents are known: a constant, such as a vtable, or a struct of hooks
+// that only this module can name and only constants are stored in. Any other global is memory that
+// has escaped.
 #include "analyse/globals.h"
 
 #include "analyse/layout.h"

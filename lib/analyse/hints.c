@@ -1,5 +1,6 @@
 #include "analyse/hints.h"
 
+#include "models/annotations.h"
 #include "pass.h"
 #include "support/ir.h"
 #include "support/map.h"
@@ -171,5 +172,10 @@ void unheap_prepare(LLVMModuleRef module) {
       note_instruction(&notes, instruction);
   each (access, notes.elements)
     note_element(&notes, *access);
+  // An inlined copy would lose the annotation.
+  Annotations annotations = annotations_of(&notes.pool, module);
+  each (function, annotations.off)
+    if (!ir_has(*function, "alwaysinline"))
+      ir_add_attribute(*function, FUNCTION_INDEX, "noinline");
   pool_release(&notes.pool);
 }

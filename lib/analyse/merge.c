@@ -67,7 +67,7 @@ static void merge_dispatches(const Outlook *outlook, Merging *merging, MergeLeve
     uint64_t callee = 0;
     each (target, set_of(outlook->graph, dispatch->callee.var)->targets)
       callee = hash_mix(callee, level == MERGE_ALIKE ? target->node : 0);
-    // Those that merge must agree in all that is not merged, so none of that is left to a hash.
+    // Calls that merge must have the same arguments and be as foreign, so that is not hashed.
     uint64_t shape = callee << 16 | dispatch->signature.count << 1 | !dispatch->foreign;
     uint32_t first = first_with(outlook, &firsts, key_of(dispatch->call->instruction), shape, i);
     merging->dispatches[i] = first;

@@ -176,6 +176,7 @@ static Ref set_ref(Draft *draft, Set set) {
     return ref_to(set.wild ? UNKNOWN_VAR : NOTHING_VAR);
   if (set.targets.count == 1 && !set.wild)
     return target_ref(draft, set.targets.at);
+  // The bytes are the key, so the field that is done with stands in for `wild`.
   each (target, set.targets)
     target->growths = set.wild;
   MapValue *known = map_at_bytes(draft->graph->pool, &draft->known_sets, set.targets.at,
