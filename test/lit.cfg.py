@@ -42,6 +42,8 @@ config.substitutions += [
     (r"%opt\b", command(*host, llvm / "opt", "-load-pass-plugin", plugin)),
     (r"%clangxx\b", command(*driver, llvm / "clang++")),
     (r"%clang\b", command(*driver, llvm / "clang")),
+    # The profiled program would inherit the preloaded sanitizer.
+    (r"%unheap(?= profile)", command(build / "bin/unheap")),
     (r"%unheap\b", command(*driver, build / "bin/unheap")),
     (r"%python\b", command(sys.executable)),
     (r"%compare\b", command(*compare, "--clang", command(*driver, llvm / "clang"))),

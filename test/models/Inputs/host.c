@@ -25,3 +25,5 @@ bool shim_is_interposable(LLVMValueRef global) {
 bool shim_has_definitive_initializer(LLVMValueRef variable) {
   return LLVMGetInitializer(variable) && !shim_is_interposable(variable);
 }
+
+bool shim_is_dso_local(LLVMValueRef global) { return !LLVMIsDeclaration(global); }
