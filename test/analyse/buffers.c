@@ -73,13 +73,13 @@ int behind_a_flexible_member(long index) {
 // C gives this struct the same type description as the next one.
 typedef struct {
   char *data;
-  int length;
+  unsigned long long length;
   char local[16];
 } Short;
 
 typedef struct {
   char *data;
-  int length;
+  unsigned long long length;
   char local[64];
 } Long;
 
@@ -88,12 +88,18 @@ void start_short(Short *text) {
   text->length = 0;
 }
 
-NOINLINE int byte_at(const char *bytes, long index) { return bytes[index]; }
+char copy[64];
+
+static inline int byte_at(const char *bytes, size_t index) {
+  memcpy(copy, bytes, index + 1);
+  return copy[index];
+}
+
 NOINLINE int long_character(const Long *text) { return byte_at(text->local, text->length); }
 
 int in_a_lookalike(int index) {
   Long text = {.length = index};
-  char *block = malloc(1); // expected-remark {{read as raw data}}
+  char *block = malloc(1); // expected-remark {{stored in global 'copy'}}
   memcpy(text.local + 36, (void *)&block, sizeof block);
   return long_character(&text);
 }
@@ -110,7 +116,7 @@ int behind_a_header(long index) {
   struct {
     Header header;
     char *block;
-  } message = {{index}, malloc(1)}; // expected-remark {{read as raw data}}
+  } message = {{index}, malloc(1)}; // expected-remark {{stored in global 'copy'}}
   return header_byte(&message.header);
 }
 
@@ -159,17 +165,17 @@ NOINLINE int text_or_pointers(const void *either, int is_text, long index) {
 NOINLINE int both(const void *either) {
   long count = ((const Pointers *)either)->count;
   if (((const Text *)either)->length)
-    count += byte_at((const char *)either + 16, (long)((const Text *)either)->length + 1);
+    count += byte_at((const char *)either + 16, ((const Text *)either)->length);
   return (int)count;
 }
 
 int where_no_access_shows_a_text(int is_text, long index) {
-  Pointers pointers = {.last = malloc(1)}; // expected-remark {{read as raw data}}
+  Pointers pointers = {.last = malloc(1)}; // expected-remark {{stored in global 'copy'}}
   return text_or_pointers(&pointers, is_text, index);
 }
 
 int where_accesses_disagree(long index) {
-  Pointers pointers = {0, index, .last = malloc(1)}; // expected-remark {{read as raw data}}
+  Pointers pointers = {0, index, .last = malloc(1)}; // expected-remark {{stored in global 'copy'}}
   return both(&pointers);
 }
 

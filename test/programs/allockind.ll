@@ -32,7 +32,7 @@ define internal i64 @misalignment(ptr %block) noinline {
 define i64 @misalignment_after_growing() noinline {
   %small = call ptr @wide_new(i64 16, i64 256)
   %neighbour = call ptr @wide_new(i64 16, i64 256)
-  %grown = call ptr @wide_resize(ptr %small, i64 256, i64 512)
+  %grown = call ptr @wide_resize(ptr %small, i64 256, i64 528)
   %moved = call ptr @wide_resize(ptr %neighbour, i64 256, i64 1000)
   %first = call i64 @misalignment(ptr %grown)
   %second = call i64 @misalignment(ptr %moved)
