@@ -75,6 +75,7 @@ struct Function {
   Vec(Function *) callees; // of its direct calls, and of the indirect ones that it resolves
   bool has_callers;        // outside its cycle
   bool dispatches;         // it makes an indirect call, or a callee does
+  bool is_dispatched;      // an indirect call may lead to it
   bool inspects_caller;    // with __builtin_return_address or the like
   bool calls_unknown;      // may run code that is not among those
 

@@ -149,9 +149,9 @@ static bool has_wide_jump(const Analysis *analysis, const Function *function) {
     if (!LLVMIsACallInst(call))
       continue;
     const Function *callee = function_of(analysis, ir_callee(call));
-    bool may_come_back =
-        !ir_callee(call) ||
-        (callee && callee != function && (callee->dispatches || in_one_cycle(function, callee)));
+    bool dispatches = !ir_callee(call) || (callee && callee->dispatches);
+    bool may_come_back = callee != function && ((dispatches && function->is_dispatched) ||
+                                                (callee && in_one_cycle(function, callee)));
     if (may_come_back && integer_registers(analysis, call) >= ARGUMENT_REGISTERS &&
         leads_to_return(call))
       return true;
@@ -159,7 +159,22 @@ static bool has_wide_jump(const Analysis *analysis, const Function *function) {
   return false;
 }
 
+static void find_dispatched(const Analysis *analysis) {
+  Vec(Function *) pending = {0};
+  each (function, analysis->functions)
+    if (shim_is_address_taken((*function)->value))
+      push(analysis->pool, pending, *function);
+  while (pending.count) {
+    Function *function = pop(pending);
+    if (!function->is_dispatched)
+      each (callee, function->callees)
+        push(analysis->pool, pending, *callee);
+    function->is_dispatched = true;
+  }
+}
+
 static void find_wide_jumps(const Analysis *analysis) {
+  find_dispatched(analysis);
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
     Function **members = &analysis->functions.at[first];
     count = cycle_length(analysis, first);
