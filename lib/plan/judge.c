@@ -2,15 +2,23 @@
 
 #include "plan/variants.h"
 
+// Of a longer path than twice this, a verdict lists only the ends.
+enum { PATH_END = 32 };
+
 // An object on the way from a function's own down to the allocator that makes it.
 typedef struct Step {
   const Object *object;
   const struct Step *outer;
+  const struct Step *head; // the last of the outermost PATH_END steps
+  uint32_t depth;
 } Step;
 
 static Values calls_along(Pool *pool, const Step *step) {
   Values calls = {0};
-  for (; step; step = step->outer) {
+  uint32_t innermost = step->depth;
+  for (; step; step = step->depth >= PATH_END && innermost - step->depth >= PATH_END
+                          ? step->head
+                          : step->outer) {
     const Call *call = step->object->call;
     if (call->instruction && call->instruction != call->at)
       push(pool, calls, call->instruction);
@@ -45,7 +53,9 @@ static void add_verdicts(const Analysis *analysis, const Object *object, Verdict
     const Unit *unit = callee->function->unit;
     for (uint32_t k = 0; k < unit->objects.count; k++)
       if (callee->function->ports[k] == (int32_t)step->object->port)
-        push(&scratch, steps, pool_new(&scratch, Step, &unit->objects.at[k], step));
+        push(&scratch, steps,
+             pool_new(&scratch, Step, &unit->objects.at[k], step,
+                      step->depth < PATH_END ? step : step->head, step->depth + 1));
   }
   pool_release(&scratch);
 }

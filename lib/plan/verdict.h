@@ -12,7 +12,8 @@ typedef enum { ON_HEAP, IN_SLOT, IN_GUARDED_SLOT, IN_ARENA } Placement;
 // fate, so it may have several.
 typedef struct {
   LLVMValueRef function; // the owner, or where the object was found to escape
-  Values calls;          // from a call in `function` down to the allocator's, which is last
+  Values
+      calls; // from a call in `function` down to the allocator's; a very long path lacks its middle
   const Model *allocator;
   Placement placement;
   uint64_t bytes;       // of the slot or the arena

@@ -157,6 +157,9 @@ LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicB
   const DomTreeNode *node = tree.getNode(unwrap(block));
   if (!node || !node->getIDom() || (other && !tree.getNode(unwrap(other))))
     return wrap(tree.getRoot());
+  // This test takes constant time, where the search takes as long as the tree is deep.
+  if (other && tree.dominates(unwrap(block), unwrap(other)))
+    return block;
   return wrap(other ? tree.findNearestCommonDominator(unwrap(block), unwrap(other))
                     : node->getIDom()->getBlock());
 }
