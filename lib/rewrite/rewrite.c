@@ -12,6 +12,8 @@
 #define ARENA_PASSES "instsimplify,simplifycfg"
 #define SLOT_PASSES "instcombine<no-verify-fixpoint>,simplifycfg,sroa,gvn,dse"
 
+enum { LARGEST_CLEANED = 4000 }; // instructions; the time of the passes for slots is not linear
+
 static void inline_hot_calls(const Rewriter *rewriter, LLVMValueRef function) {
   Values calls = {0};
   each_instruction (instruction, function)
@@ -74,9 +76,9 @@ void rewrite(const Analysis *analysis, const Plan *plan, const Options *options,
   for (uint32_t i = 0; i < plan->owners.count; i++) {
     const Owner *owner = &plan->owners.at[i];
     finish(&rewriter, frames[i].with_buffers.function,
-           owner->slots.count              ? SLOT_PASSES
-           : owner->entry == ENTRY_GROWING ? "mem2reg," ARENA_PASSES
-                                           : ARENA_PASSES);
+           owner->slots.count && owner->function->size <= LARGEST_CLEANED ? SLOT_PASSES
+           : owner->entry == ENTRY_GROWING                                ? "mem2reg," ARENA_PASSES
+                                                                          : ARENA_PASSES);
     if (owner->entry == ENTRY_TWINS)
       finish(&rewriter, frames[i].head, "simplifycfg," STAND_IN_PASSES);
     if (owner->detour)
