@@ -33,6 +33,19 @@ int subscript_of_another_struct(long index) {
   return raw_byte((const Raw *)&item, index);
 }
 
+typedef struct Page {
+  char bytes[64];
+  long used;
+} Page;
+
+NOINLINE int page_byte(const Page *page, long index) { return page->bytes[index] + !page->used; }
+
+int subscript_of_a_struct_around_it(long index) {
+  Page page = {{0}, 1};
+  set_block((Item *)page.bytes, malloc(1)); // expected-remark {{read as raw data}}
+  return page_byte(&page, index);
+}
+
 typedef struct Shelf {
   long count;
   char *blocks[4];

@@ -59,6 +59,17 @@ define dso_local void @calls_inline_function() safestack { ; want: StackBound
   ret void
 }
 
+define internal void @above_inline_function() {
+  call void @inline_function()
+  ret void
+}
+
+define dso_local void @calls_inline_function_further_down() safestack { ; want: StackBound
+  call ptr @malloc(i64 8)
+  call void @above_inline_function()
+  ret void
+}
+
 define dso_local void @takes_a_page() { ; want: Slot
   call ptr @malloc(i64 4096)
   ret void
