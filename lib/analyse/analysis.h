@@ -101,7 +101,7 @@ typedef struct {
   Models *models;
   Host *host;
   Verdicts *verdicts;     // NULL if nobody wants them
-  uint64_t largest_block; // a block of constant size above this stays on the heap
+  uint64_t largest_block; // a block that is known to be larger stays on the heap
   bool is_dry_run;        // nothing will be rewritten, so `optnone` need not hide real reasons
   bool is_checked;        // AddressSanitizer is there to check our work, and is no reason to stop
 

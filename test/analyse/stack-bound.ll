@@ -147,3 +147,39 @@ define dso_local void @freestanding() "no-builtins" { ; want: StackBound
   call void @opaque(ptr null)
   ret void
 }
+
+; What ends the program starts a chain of its own. What may throw, or is unknown, does not.
+declare void @exit(i32) noreturn nounwind
+declare void @serve_for_ever() noreturn nounwind
+
+define linkonce_odr dso_local void @inline_terminate() noreturn nounwind {
+  unreachable
+}
+
+define linkonce_odr dso_local void @inline_throw() noreturn {
+  unreachable
+}
+
+define dso_local void @calls_exit() safestack { ; want: stack
+  call ptr @malloc(i64 8)
+  call void @exit(i32 0)
+  unreachable
+}
+
+define dso_local void @calls_unknown_code_for_good() safestack { ; want: StackBound
+  call ptr @malloc(i64 8)
+  call void @serve_for_ever()
+  unreachable
+}
+
+define dso_local void @calls_inline_terminate() safestack { ; want: stack
+  call ptr @malloc(i64 8)
+  call void @inline_terminate()
+  unreachable
+}
+
+define dso_local void @calls_inline_throw() safestack { ; want: StackBound
+  call ptr @malloc(i64 8)
+  call void @inline_throw()
+  unreachable
+}
