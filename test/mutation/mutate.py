@@ -1,6 +1,11 @@
-"""Shows that the tests can fail: switches off each rule of rules.toml, and sees one of them fail.
+"""Shows that the tests can fail: switches off each rule in rules/, and sees one of them fail.
 
-It works on a copy of the project. A rule takes a few seconds.
+The rules are listed by file in lib/:
+
+    "the rule" = ['code that states it', 'code that switches it off']
+
+White space in the first does not count, and it must match one place. The script works on a copy of
+the project. A rule takes a few seconds.
 """
 
 import argparse
@@ -40,8 +45,8 @@ class Rule:
         return source[: match.start()] + self.new + source[match.end() :]
 
 
-def read_rules(path: Path) -> list[Rule]:
-    table = tomllib.loads(path.read_text())
+def read_rules(folder: Path) -> list[Rule]:
+    table = tomllib.loads("".join(path.read_text() for path in sorted(folder.glob("*.toml"))))
     rules = [Rule(file, name, *edit) for file in table for name, edit in table[file].items()]
     stale = [
         f"{rule}: matches {count} places, not one"
@@ -124,7 +129,7 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="only rules that this regex finds")
     parser.add_argument("--llvm", default="22", help="the major version")
     parser.add_argument("--keep", type=Path, help="a folder for the copy, to reuse its build")
-    parser.add_argument("--rules", type=Path, default=Path(__file__).with_name("rules.toml"))
+    parser.add_argument("--rules", type=Path, default=Path(__file__).with_name("rules"))
     parser.add_argument("--check", action="store_true", help="only check that each rule matches")
     options = parser.parse_args()
     rules = [rule for rule in read_rules(options.rules) if re.search(options.pattern, str(rule))]
