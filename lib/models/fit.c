@@ -31,7 +31,10 @@ static bool holds_pointer(LLVMTypeRef type) {
   return type_of(type) == TYPE_POINTER;
 }
 
-static bool result_fits(const Model *model, LLVMTypeRef result) {
+static bool result_fits(const Description *description, LLVMTypeRef result) {
+  const Model *model = &description->model;
+  if (description->returns_integer && type_of(result) != TYPE_INTEGER)
+    return false;
   if (model->allocator.role == ROLE_NONE)
     return !model->sets_result || holds_pointer(result);
   if (model->allocator.role == ROLE_FREE)
@@ -49,7 +52,7 @@ bool description_fits(const Description *description, LLVMValueRef function) {
   LLVMTypeRef type = LLVMGlobalGetValueType(function);
   if ((int)LLVMCountParams(function) != model->parameter_count ||
       (bool)LLVMIsFunctionVarArg(type) != model->variadic ||
-      !result_fits(model, LLVMGetReturnType(type)))
+      !result_fits(description, LLVMGetReturnType(type)))
     return false;
   bool drops_result = !model->sets_result && holds_pointer(LLVMGetReturnType(type));
   for (unsigned parameter = 0; parameter < LLVMCountParams(function); parameter++) {

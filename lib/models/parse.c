@@ -1,4 +1,4 @@
-//   description = "(" parameters ")" [":" statement {(";" | line end) statement}]
+//   description = "(" parameters ")" ["->" "int"] [":" statement {(";" | line end) statement}]
 //   statement   = (word | "*" term) "=" pointer {"|" pointer}  |  word ["(" arguments ")"]
 //   pointer     = term {"+" number | "-" number | "+" "?" ["*" parameter]}
 //   term        = word | "*" term | "(" pointer ")"
@@ -20,7 +20,7 @@ typedef struct {
   Scanner *scanner;
   Model model;
   Vec(Variable) variables;
-  bool only_64_bit, only_linux;
+  bool returns_integer, only_64_bit, only_linux;
   int first_line;
 } Parser;
 
@@ -108,6 +108,9 @@ static void parse_signature(Parser *parser) {
     add_variable(parser, name, type);
   }
   scan_expect(scanner, ")");
+  parser->returns_integer = scan_accept(scanner, "->");
+  if (parser->returns_integer)
+    scan_expect(scanner, "int");
   parser->model.parameter_count = add_variable(parser, "result", TYPE_POINTER);
 }
 
@@ -352,5 +355,6 @@ Description parse_description(Scanner *scanner) {
   ParameterType *types = pool_array(scanner->pool, ParameterType, parser.variables.count);
   for (int parameter = 0; parameter < parser.model.parameter_count; parameter++)
     types[parameter] = parser.variables.at[parameter].type;
-  return (Description){parser.model, types, parser.only_64_bit, parser.only_linux};
+  return (Description){parser.model, types, parser.returns_integer, parser.only_64_bit,
+                       parser.only_linux};
 }

@@ -11,7 +11,7 @@ typedef enum { TYPE_ANY, TYPE_POINTER, TYPE_INTEGER, TYPE_FLOAT } ParameterType;
 typedef struct {
   Model model;
   ParameterType *types;
-  bool only_64_bit, only_linux;
+  bool returns_integer, only_64_bit, only_linux;
 } Description;
 
 // The result means nothing if the scanner has an error afterwards.

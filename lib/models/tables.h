@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 typedef struct {
-  const char *name; // such as "libc.model"
+  const char *name; // such as "stdio.model"
   const char *text; // NUL-terminated
 } ModelTable;
 

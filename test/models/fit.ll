@@ -25,6 +25,10 @@ declare i32 @puts(ptr, ...)
 declare void @log(ptr)
 ; CHECK: write has no model
 declare i64 @write(ptr, ptr, i64)
+; CHECK: unlink has no model
+declare void @unlink(ptr)
+; CHECK: rmdir/1
+declare i32 @rmdir(ptr)
 ; CHECK: memcpy has no model
 declare ptr @memcpy(ptr, ptr, ptr)
 ; CHECK: malloc has no model

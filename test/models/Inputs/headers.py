@@ -4,9 +4,10 @@ import re
 import subprocess
 import sys
 
-HEADERS = """arpa/inet assert ctype dirent errno fcntl fenv fnmatch inttypes langinfo locale malloc
-    math pthread sched setjmp signal stdio stdlib string strings sys/socket sys/stat sys/time
-    sys/uio syslog threads time uchar ucontext unistd wchar wctype"""
+HEADERS = """arpa/inet assert ctype dirent err errno fcntl fenv fnmatch iconv inttypes langinfo
+    libgen locale malloc math netdb pthread regex sched setjmp signal stdio stdlib string strings
+    sys/random sys/socket sys/stat sys/time sys/uio sys/utsname syslog threads time uchar ucontext
+    unistd wchar wctype"""
 
 
 def output(*command: str, source: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Gives show-models each mistake, below a good entry, and compares the message."""
+"""Gives show.c each mistake, below a good entry, and compares the message."""
 
 import subprocess
 import sys
@@ -15,6 +15,7 @@ MISTAKES = {
     "f(result)": "3: a parameter cannot be named 'result'",
     "f(int)": "3: expected the parameter's name, found ')'",
     "f(..., p)": "3: expected ')', found ','",
+    "f(p) -> void": "3: expected 'int', found 'void'",
     "f(p) free(p)": "3: expected ':', found 'free'",
     "f(p):": "3: expected an effect at the end of the line",
     "f(p): keep(p)": "3: 'keep' is not an effect",
