@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "support/pool.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -85,7 +86,7 @@ static const char *set_value(Parser *parser, const OptionSpec *spec, const char 
 // Returns what is wrong with the setting, or NULL.
 static const char *apply(Parser *parser, const char *text) {
   text += strspn(text, "-");
-  if (strncmp(text, PREFIX, strlen(PREFIX)) == 0)
+  if (starts_with(text, PREFIX))
     text += strlen(PREFIX);
   size_t length = strcspn(text, "=");
   for (const OptionSpec *spec = option_specs; spec->flag; spec++)

@@ -1,6 +1,7 @@
 #include "models/annotations.h"
 
 #include "support/map.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -54,7 +55,7 @@ Passages annotated_models(Pool *pool, LLVMModuleRef module) {
   Passages models = {0};
   AnnotationList list = list_annotations(pool, module);
   each (annotation, list) {
-    if (strncmp(annotation->text, prefix, strlen(prefix)) != 0)
+    if (!starts_with(annotation->text, prefix))
       continue;
     const char *text = annotation->text + strlen(prefix);
     const char *file = pool_printf(pool, "%s", annotation->file);

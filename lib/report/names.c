@@ -1,6 +1,8 @@
 // The names of functions and globals, as their source spells them.
 #include "report/source.h"
 
+#include "support/text.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +17,6 @@ const char *symbol_name(Source *source, const char *symbol) {
     free(name);
   }
   return known->pointer;
-}
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
 }
 
 // std::__cxx11::basic_string<char>::append[abi:cxx11] becomes std::basic_string::append.

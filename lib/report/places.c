@@ -27,15 +27,12 @@ Location location_of_function(Source *source, LLVMValueRef function) {
                     : NULL;
 }
 
-Subprogram subprogram_of(LLVMMetadataRef scope) {
+Subprogram subprogram_at(Location location) {
   enum { PARENT_SCOPE = 1 };
+  LLVMMetadataRef scope = location ? LLVMDILocationGetScope(location) : NULL;
   while (scope && LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
     scope = shim_node_operand(scope, PARENT_SCOPE);
   return scope;
-}
-
-Subprogram subprogram_at(Location location) {
-  return location ? subprogram_of(LLVMDILocationGetScope(location)) : NULL;
 }
 
 static const char *text_operand(LLVMMetadataRef node, unsigned index) {

@@ -24,7 +24,6 @@ typedef struct {
 Location location_of(LLVMValueRef instruction);
 Location location_of_function(Source *source, LLVMValueRef function);
 Location make_location(Source *source, LLVMMetadataRef scope, unsigned line, unsigned column);
-Subprogram subprogram_of(LLVMMetadataRef scope);
 Subprogram subprogram_at(Location location);
 const char *file_name(LLVMMetadataRef file);
 // "a.c:12", and "a.c:12:5".

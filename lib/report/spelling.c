@@ -1,5 +1,7 @@
 #include "report/spelling.h"
 
+#include "support/text.h"
+
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -177,12 +179,10 @@ const char *spell_holder(Source *source, LLVMValueRef store) {
 
 // Under -g, clang tags a new-expression's call with the type.
 static const char *spell_new(Source *source, LLVMValueRef call, const char *name) {
-  const char *tag = "heapallocsite";
-  unsigned kind =
-      LLVMGetMDKindIDInContext(LLVMGetModuleContext(source->module), tag, (unsigned)strlen(tag));
   enum { TYPE_NAME = 2 };
+  unsigned kind = ir_metadata_kind(source->module, "heapallocsite");
   const char *type = shim_metadata_text(shim_node_operand(shim_attachment(call, kind), TYPE_NAME));
-  if (!type || strncmp(name, "operator new", strlen("operator new")) != 0)
+  if (!type || !starts_with(name, "operator new"))
     return NULL;
   return pool_printf(source->pool, "new %s%s", type, name + strlen("operator new"));
 }

@@ -21,8 +21,7 @@ enum {
   TAG_RVALUE_REFERENCE = 0x42,
 };
 
-// A value's entries in Source.variables. Beside these, it has one for each subprogram that names
-// it.
+// A value's entries in Source.variables, beside one for each subprogram that names it.
 enum { ANY_NAME, AS_ADDRESS, AS_PARAMETER };
 
 static void note(Source *source, LLVMValueRef value, uint64_t role, Variable variable) {

@@ -1,6 +1,7 @@
 #include "support/flow.h"
 
 #include "support/scc.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ static bool follows_exit(LLVMValueRef terminator) {
   LLVMValueRef call =
       LLVMIsAUnreachableInst(terminator) ? LLVMGetPreviousInstruction(terminator) : NULL;
   LLVMValueRef callee = call && ir_is_call(call) ? ir_callee(call) : NULL;
-  if (!callee || ir_call_has(call, "cold") || strncmp(ir_name(callee), "__", 2) == 0)
+  if (!callee || ir_call_has(call, "cold") || starts_with(ir_name(callee), "__"))
     return false;
   return strcmp(ir_name(callee), "abort") != 0 && !strstr(ir_name(callee), "__throw_");
 }

@@ -10,9 +10,13 @@ struct MapEntry {
   const void *bytes; // NULL in an unused entry; the key's text, where it has one
 };
 
+static uint64_t first_index(uint64_t key, uint64_t subkey) {
+  return hash_mix(hash_mix(1, key), subkey);
+}
+
 // For a string of bytes, the key is its hash and the subkey its length.
 static struct MapEntry *probe(const Map *map, uint64_t key, uint64_t subkey, const void *bytes) {
-  for (uint64_t index = hash_mix(hash_mix(1, key), subkey);; index++) {
+  for (uint64_t index = first_index(key, subkey);; index++) {
     struct MapEntry *entry = &map->entries[index & (map->capacity - 1)];
     if (!entry->bytes || (entry->key == key && entry->subkey == subkey &&
                           (!bytes || memcmp(entry->bytes, bytes, subkey) == 0)))
@@ -27,7 +31,7 @@ static void grow(Pool *pool, Map *map) {
   for (const struct MapEntry *entry = old.entries; old.capacity--; entry++) {
     if (!entry->bytes)
       continue;
-    uint64_t index = hash_mix(hash_mix(1, entry->key), entry->subkey);
+    uint64_t index = first_index(entry->key, entry->subkey);
     while (map->entries[index & (map->capacity - 1)].bytes)
       index++;
     map->entries[index & (map->capacity - 1)] = *entry;

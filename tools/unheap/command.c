@@ -49,8 +49,10 @@ Text read_all(Pool *pool, int descriptor, const char *name) {
   return text;
 }
 
-bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
+const char *as_go_prints(Pool *pool, const char *file) {
+  if (!*file || *file == '/' || *file == '<' || starts_with(file, "./") || starts_with(file, "../"))
+    return file;
+  return pool_printf(pool, "./%s", file);
 }
 
 void print_json_string(const char *before, const char *text) {

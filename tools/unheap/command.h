@@ -3,6 +3,7 @@
 #define UNHEAP_COMMAND_H
 
 #include "support/pool.h"
+#include "support/text.h"
 
 #include <sys/types.h>
 
@@ -22,7 +23,8 @@ typedef struct {
 
 // Reads to the end, and closes the descriptor. `name` is for errors.
 Text read_all(Pool *pool, int descriptor, const char *name);
-bool starts_with(const char *text, const char *start);
+// "a.c" becomes "./a.c".
+const char *as_go_prints(Pool *pool, const char *file);
 // Prints `before`, and then the text as a JSON string.
 void print_json_string(const char *before, const char *text);
 // A new temporary folder.
@@ -30,5 +32,7 @@ const char *make_folder(Pool *pool);
 void remove_folder(const char *folder);
 // Waits for a child, and returns its status as a shell would.
 int exit_status(pid_t child);
+
+static inline int compare_numbers(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 
 #endif

@@ -30,12 +30,6 @@ typedef struct {
 
 // Reading
 
-static const char *as_go_prints(Pool *pool, const char *file) {
-  if (!*file || *file == '/' || *file == '<' || starts_with(file, "./") || starts_with(file, "../"))
-    return file;
-  return pool_printf(pool, "./%s", file);
-}
-
 // Returns false if the text ends too soon.
 static bool read_entry(Pool *pool, Profile *profile, Counters counters, const char **text,
                        const char *end) {
@@ -96,8 +90,6 @@ static bool read_folder(Pool *pool, Profile *profile, const char *folder) {
 }
 
 // Ranking
-
-static int compare_numbers(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 
 static int by_identity(const void *left, const void *right) {
   const Entry *a = left, *b = right;

@@ -65,9 +65,7 @@ static Position position_of(const Reader *reader, LLVMRemarkDebugLocRef location
   size_t length = strlen(reader->folder);
   if (length && starts_with(file, reader->folder) && file[length] == '/')
     file += length + 1;
-  if (*file != '/' && *file != '<' && !starts_with(file, "./") && !starts_with(file, "../"))
-    file = pool_printf(reader->pool, "./%s", file);
-  return (Position){file, LLVMRemarkDebugLocGetSourceLine(location),
+  return (Position){as_go_prints(reader->pool, file), LLVMRemarkDebugLocGetSourceLine(location),
                     LLVMRemarkDebugLocGetSourceColumn(location)};
 }
 
@@ -173,8 +171,6 @@ size_t read_records(Pool *pool, Records *records, const char *path) {
   fts_close(walk);
   return files;
 }
-
-static int compare_numbers(unsigned a, unsigned b) { return (a > b) - (a < b); }
 
 static int compare_positions(const Position *a, const Position *b) {
   int order = strcmp(a->file, b->file);

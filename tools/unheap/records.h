@@ -31,8 +31,7 @@ typedef struct {
 
 typedef Vec(Record) Records;
 
-// Adds the records in a file, or in the record files below a folder. Returns how many files it
-// read.
+// Adds the records in a file, or in those below a folder. Returns how many files it read.
 size_t read_records(Pool *pool, Records *records, const char *path);
 // `name` is the file's, and tells a link's record from a compilation's.
 void parse_records(Pool *pool, Records *records, Text text, const char *name);

@@ -14,9 +14,8 @@ typedef Vec(Total) Totals;
 
 static int by_count_and_name(const void *left, const void *right) {
   const Total *a = left, *b = right;
-  if (a->count != b->count)
-    return a->count < b->count ? 1 : -1;
-  return strcmp(a->example->name, b->example->name);
+  int order = compare_numbers(b->count, a->count);
+  return order ? order : strcmp(a->example->name, b->example->name);
 }
 
 static Totals totals_of(Pool *pool, const Records *verdicts, RecordKind kind) {
