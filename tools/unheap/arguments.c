@@ -79,6 +79,8 @@ static void note_word(Pool *pool, Arguments *arguments, const char *word, const 
     push(pool, arguments->libraries, value);
   else if (starts_with(word, "-isystem"))
     push(pool, arguments->libraries, word + strlen("-isystem"));
+  else if (starts_with(word, "-idirafter"))
+    push(pool, arguments->libraries, word + strlen("-idirafter"));
 }
 
 // Takes our own arguments out.
