@@ -38,7 +38,7 @@ class Tally:
             seed = int(named[1]) if named else seeds_in.get(file, {}).get(int(line))
             if seed is not None:
                 self.demoted.add(seed)
-                if "(in its frame, via " in message:
+                if "(in its frame" in message:
                     self.across_a_call.add(seed)
 
 
