@@ -44,6 +44,15 @@ static void note_set(const Tagging *tagging, const Set *set, const ParameterTag 
   }
 }
 
+// What becomes of a pointer that `store` puts in a node that outlives the function.
+static Reason fate_in(const Tagging *tagging, NodeId id, LLVMValueRef store) {
+  const Outlook *outlook = tagging->outlook;
+  const Node *node = node_at(outlook->graph, id);
+  if (node->kind == NODE_PARAMETER && tag_behind(tagging, id) && ir_is_result_address(node->value))
+    return (Reason){.kind = WHY_RETURNED, .at = store, .subject = outlook->function->value};
+  return (Reason){.kind = STEP_HELD, .at = store, .then = outlook->outlives[id]};
+}
+
 static void note_node(const Tagging *tagging, NodeId id) {
   const Outlook *outlook = tagging->outlook;
   const Node *node = node_at(outlook->graph, id);
@@ -61,8 +70,7 @@ static void note_node(const Tagging *tagging, NodeId id) {
   }
   each (cell, node->cells)
     if (cell->access != ACCESS_TIE && outlook->outlives[id])
-      note_set(tagging, &cell->values, tag,
-               (Reason){.kind = STEP_HELD, .at = cell->place.at, .then = outlook->outlives[id]});
+      note_set(tagging, &cell->values, tag, fate_in(tagging, id, cell->place.at));
 }
 
 void add_parameter_tags(const Outlook *outlook) {

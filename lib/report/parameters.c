@@ -121,7 +121,7 @@ void report_parameters(Source *source, Map *sent, const Verdicts *verdicts) {
   Map loaded_leaks = {0};
   each (tag, verdicts->parameters) {
     LLVMValueRef function = LLVMGetParamParent(tag->parameter);
-    if (!is_reported(source, function) || is_result_address(tag->parameter))
+    if (!is_reported(source, function) || ir_is_result_address(tag->parameter))
       continue;
     Variable variable = variable_of_argument(source, tag->parameter);
     if (variable) {

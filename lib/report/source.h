@@ -55,8 +55,6 @@ Variable variable_of_argument(Source *source, LLVMValueRef argument);
 bool variable_has_value(Source *source, LLVMValueRef function, Variable variable);
 // The name of an argument: from the debug info, else from the IR, else "#1", "#2", ...
 const char *argument_name(Source *source, LLVMValueRef argument);
-// Whether this is the hidden parameter through which a function returns a structure.
-bool is_result_address(LLVMValueRef value);
 const char *variable_name(Variable variable);
 bool variable_is_pointer(Variable variable);
 // The member at `offset` in what the variable points to or, if it is no pointer, in itself.

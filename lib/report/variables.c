@@ -130,11 +130,6 @@ const char *argument_name(Source *source, LLVMValueRef argument) {
   return pool_printf(source->pool, "#%u", ir_parameter_index(argument) + 1);
 }
 
-bool is_result_address(LLVMValueRef value) {
-  return LLVMIsAArgument(value) &&
-         ir_attribute(LLVMGetParamParent(value), ir_parameter_index(value) + 1, "sret");
-}
-
 static unsigned tag_of(LLVMMetadataRef type) { return type ? LLVMGetDINodeTag(type) : 0; }
 
 static LLVMMetadataRef unqualified(LLVMMetadataRef type) {

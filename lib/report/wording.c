@@ -97,7 +97,7 @@ static const Wording wordings[] = {
 
 Reason cause_of(const Reason *path) {
   Reason cause = *reason_cause(path);
-  if (cause.kind == WHY_IN_PARAMETER && is_result_address(cause.subject)) {
+  if (cause.kind == WHY_IN_PARAMETER && ir_is_result_address(cause.subject)) {
     cause.kind = WHY_RETURNED;
     cause.subject = LLVMGetParamParent(cause.subject);
   }

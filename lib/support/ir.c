@@ -29,6 +29,11 @@ unsigned ir_parameter_index(LLVMValueRef parameter) {
   return index;
 }
 
+bool ir_is_result_address(LLVMValueRef value) {
+  return LLVMIsAArgument(value) &&
+         ir_attribute(LLVMGetParamParent(value), ir_parameter_index(value) + 1, "sret");
+}
+
 const char *ir_name(LLVMValueRef value) {
   size_t length;
   return LLVMGetValueName2(value, &length);

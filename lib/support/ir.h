@@ -24,6 +24,8 @@ LLVMValueRef ir_first_instruction(LLVMValueRef function);
 LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
 unsigned ir_parameter_index(LLVMValueRef parameter);
+// Whether this is the hidden parameter through which a function returns a structure.
+bool ir_is_result_address(LLVMValueRef value);
 const char *ir_name(LLVMValueRef value);
 void ir_set_name(LLVMValueRef value, const char *name);
 // The opcode of an instruction or a constant expression; 0 for any other value.
