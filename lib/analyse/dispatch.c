@@ -2,6 +2,7 @@
 // callers when they supply the pointer, and a call of unknown code when the pointer is from escaped
 // memory.
 #include "analyse/calls.h"
+#include "analyse/receivers.h"
 
 enum { MOST_DEFERRED = 64, MOST_TARGETS = 32 };
 
@@ -33,7 +34,7 @@ static void give_up(Graph *graph, Dispatch *dispatch) {
 
 static void defer(Graph *graph, Dispatch *dispatch) {
   dispatch->state = CALL_DEFERRED;
-  graph->deferred_count++;
+  map_at(graph->pool, &graph->deferred, key_of(dispatch->call->instruction), 0)->number = true;
   for (int lane = 0; lane < LANES; lane++) {
     if (!dispatch->signature.results[lane].var)
       continue;
@@ -43,7 +44,7 @@ static void defer(Graph *graph, Dispatch *dispatch) {
   }
 }
 
-static const Shared *shared_instance(Graph *graph, const Dispatch *dispatch, LLVMValueRef target) {
+static Shared *shared_instance(Graph *graph, const Dispatch *dispatch, LLVMValueRef target) {
   uint64_t key = key_of(dispatch->root) + !dispatch->foreign;
   Shared *shared = map_get(&graph->instances, key, key_of(target)).pointer;
   // An allocator's arguments are read from the call itself.
@@ -72,7 +73,8 @@ static void note_callee(Graph *graph, const Dispatch *dispatch, LLVMValueRef tar
     push(analysis->pool, caller->callees, callee);
 }
 
-static void bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {
+// Returns NULL if the target does not fit the call.
+static Shared *bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {
   LLVMTypeRef type = LLVMGlobalGetValueType(target);
   if (dispatch->type ? type != dispatch->type
                      : LLVMCountParamTypes(type) != dispatch->signature.count) {
@@ -81,24 +83,25 @@ static void bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target) {
         !model_of(graph->context->analysis->models, target) ||
         LLVMGetTypeKind(LLVMGetReturnType(type)) != LLVMVoidTypeKind)
       give_up(graph, dispatch);
-    return;
+    return NULL;
   }
   note_callee(graph, dispatch, target);
-  const Shared *shared = shared_instance(graph, dispatch, target);
+  Shared *shared = shared_instance(graph, dispatch, target);
   for (uint32_t i = 0; i < shared->signature.count; i++)
-    add_assign(graph, shared->signature.arguments[i], dispatch->signature.arguments[i]);
+    if (!dispatch->route || dispatch->route->argument != i)
+      add_assign(graph, shared->signature.arguments[i], dispatch->signature.arguments[i]);
   for (int lane = 0; lane < LANES; lane++)
     add_assign(graph, dispatch->signature.results[lane], shared->signature.results[lane]);
   if (shared->callee)
     push(graph->context->analysis->pool, dispatch->call->callees, shared->callee);
   dispatch->state = CALL_BOUND;
+  return shared;
 }
 
-static bool has_input(const Graph *graph, const Set *set) {
-  each (target, set->targets)
-    if (is_input(node_at(graph, target->node)))
-      return true;
-  return false;
+// A summary can merge the calls that one instruction makes, so they count once.
+static bool can_defer(const Graph *graph, const Dispatch *dispatch) {
+  return graph->deferred.count < MOST_DEFERRED ||
+         map_get(&graph->deferred, key_of(dispatch->call->instruction), 0).number;
 }
 
 // A call is never both bound and deferred, so that each target has one clone to go to.
@@ -106,8 +109,8 @@ static void classify(Graph *graph, Dispatch *dispatch) {
   const Set *targets = set_of(graph, dispatch->callee.var);
   if (set_wild(graph, targets) || targets->targets.count > MOST_TARGETS) {
     give_up(graph, dispatch);
-  } else if (dispatch->state != CALL_DEFERRED && has_input(graph, targets)) {
-    if (dispatch->state == CALL_WAITING && graph->deferred_count < MOST_DEFERRED)
+  } else if (dispatch->state != CALL_DEFERRED && set_has_input(graph, targets)) {
+    if (dispatch->state == CALL_WAITING && can_defer(graph, dispatch))
       defer(graph, dispatch);
     else
       give_up(graph, dispatch);
@@ -120,10 +123,42 @@ static void classify(Graph *graph, Dispatch *dispatch) {
 static void bind_new_targets(Graph *graph, Dispatch *dispatch) {
   each (target, set_of(graph, dispatch->callee.var)->targets) {
     const Node *node = node_at(graph, target->node);
-    if (node->kind == NODE_FUNCTION && dispatch->state != CALL_UNKNOWN &&
-        !map_at(graph->pool, &graph->bound, key_of(dispatch), target->node)->number++)
-      bind_target(graph, dispatch, node->value);
+    if (node->kind != NODE_FUNCTION || dispatch->state == CALL_UNKNOWN ||
+        map_get(&graph->bound, key_of(dispatch), target->node).pointer)
+      continue;
+    Shared *shared = bind_target(graph, dispatch, node->value);
+    map_at(graph->pool, &graph->bound, key_of(dispatch), target->node)->pointer = shared;
   }
+}
+
+// Returns whether any target had not seen the object yet.
+static bool pass_receiver(Graph *graph, const Dispatch *dispatch, Target object) {
+  bool changed = false;
+  const Set *targets = follow_route(graph, dispatch->route, object);
+  if (!targets)
+    targets = set_of(graph, dispatch->callee.var);
+  graph->work += 1 + targets->targets.count;
+  each (target, targets->targets) {
+    const Shared *shared = map_get(&graph->bound, key_of(dispatch), target->node).pointer;
+    if (!shared)
+      continue;
+    VarId parameter = shared->signature.arguments[dispatch->route->argument].var;
+    changed |= set_merge(graph, set_of(graph, parameter), parameter,
+                         &(Set){.targets = {&object, 1, 1}}, (Position){0});
+  }
+  return changed;
+}
+
+static bool pass_receivers(Graph *graph, const Dispatch *dispatch) {
+  Ref argument = dispatch->signature.arguments[dispatch->route->argument];
+  const Set *objects = set_of(graph, argument.var);
+  bool changed = objects->wild && pass_receiver(graph, dispatch, (Target){.node = objects->wild});
+  for (uint32_t i = 0; i < objects->targets.count; i++) {
+    Target object = objects->targets.at[i];
+    object.position = position_advance(object.position, argument.move);
+    changed |= pass_receiver(graph, dispatch, object);
+  }
+  return changed;
 }
 
 bool advance_dispatches(Graph *graph) {
@@ -135,8 +170,13 @@ bool advance_dispatches(Graph *graph) {
   // What a deferred call opens may change the verdict on others, so binding waits for that.
   if (graph->queue.count || graph->dirty.count)
     return true;
-  each (dispatch, graph->dispatches)
+  bool changed = false;
+  each (dispatch, graph->dispatches) {
     if ((*dispatch)->state <= CALL_BOUND)
       bind_new_targets(graph, *dispatch);
-  return graph->queue.count || graph->dispatches.count > dispatches;
+    if ((*dispatch)->state == CALL_BOUND && (*dispatch)->route)
+      changed |= pass_receivers(graph, *dispatch);
+  }
+  return changed || graph->queue.count || graph->dirty.count ||
+         graph->dispatches.count > dispatches;
 }

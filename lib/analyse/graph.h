@@ -159,7 +159,8 @@ typedef struct Dispatch {
   Call *call;
   Ref callee;
   Signature signature;
-  LLVMTypeRef type; // NULL for a model's callback
+  LLVMTypeRef type;          // NULL for a model's callback
+  const struct Route *route; // if the target is found in an argument
   CallState state;
   const Reason *foreign;       // why its targets cannot be replaced by clones
   const struct Dispatch *root; // the one that a chain of resolved calls began with
@@ -198,7 +199,7 @@ typedef struct {
   Vec(Jump) jumps;
   Vec(Binding) bindings;
   Map known_ops, globals, shared_inputs, instances, bound, signatures;
-  uint32_t deferred_count;
+  Map addresses, deferred;
   bool calls_unknown;
 
   Indices queue, dirty, escaping, opening;
@@ -257,6 +258,7 @@ Change set_insert(Pool *pool, Set *set, NodeId node, Position position);
 bool set_merge(Graph *graph, Set *to, VarId owner, const Set *from, Position move);
 // An escaped node in the set, or NO_NODE.
 NodeId set_wild(const Graph *graph, const Set *set);
+bool set_has_input(const Graph *graph, const Set *set);
 
 // memory.c: what happens to one node
 

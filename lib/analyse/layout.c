@@ -63,6 +63,20 @@ Access access_of(Context *context, LLVMValueRef instruction, LLVMTypeRef type) {
   return access == ACCESS_BYTES && is_pointer ? ACCESS_UNTYPED : access;
 }
 
+Op access_op(Context *context, LLVMValueRef instruction, LLVMValueRef value, OpKind kind) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  Op op = {.kind = kind,
+           .access = access_of(context, instruction, type),
+           .size = size_of(context, type),
+           .place = {instruction, instruction},
+           .why = WHY_BYTES};
+  if (op.access != ACCESS_NUMBER)
+    op.tag = shim_attachment(instruction, context->member_kind);
+  if (op.access == ACCESS_POINTER && !op.tag)
+    op.tag = shim_attachment(instruction, context->tbaa_kind);
+  return op;
+}
+
 // A TBAA tag is (struct, type, offset), and a member hint (struct, offset).
 static bool is_member_hint(LLVMMetadataRef tag) { return !shim_node_operand(tag, 2); }
 

@@ -9,6 +9,8 @@ bool can_carry(const Context *context, LLVMTypeRef type);
 int32_t size_of(const Context *context, LLVMTypeRef type);
 // The class of a load or a store of a value of `type`.
 Access access_of(Context *context, LLVMValueRef instruction, LLVMTypeRef type);
+// The constraint for a load or a store of `value`, without its operands.
+Op access_op(Context *context, LLVMValueRef instruction, LLVMValueRef value, OpKind kind);
 
 // Whether two accesses whose offsets may overlap really can. Tags are as in Op.
 bool tags_may_meet(Context *context, LLVMMetadataRef a, LLVMMetadataRef b, bool is_offset_lost);

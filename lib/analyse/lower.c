@@ -178,20 +178,6 @@ static bool scans_string(const Lowering *lowering, LLVMValueRef load) {
   return false;
 }
 
-static Op access_op(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef value, OpKind kind) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  Op op = {.kind = kind,
-           .access = access_of(lowering->context, instruction, type),
-           .size = size_of(lowering->context, type),
-           .place = {instruction, instruction},
-           .why = WHY_BYTES};
-  if (op.access != ACCESS_NUMBER)
-    op.tag = shim_attachment(instruction, lowering->context->member_kind);
-  if (op.access == ACCESS_POINTER && !op.tag)
-    op.tag = shim_attachment(instruction, lowering->context->tbaa_kind);
-  return op;
-}
-
 // Memory of a number's type never holds a tracked address, and a narrow value holds only part of
 // one.
 static bool moves_addresses(const Lowering *lowering, const Op *op, LLVMValueRef value) {
@@ -199,7 +185,7 @@ static bool moves_addresses(const Lowering *lowering, const Op *op, LLVMValueRef
 }
 
 static Ref load_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef like) {
-  Op op = access_op(lowering, instruction, like, OP_LOAD);
+  Op op = access_op(lowering->context, instruction, like, OP_LOAD);
   op.from = ref_of(lowering, ir_accessed_pointer(instruction), 0);
 
   if (is_only_compared(instruction))
@@ -214,7 +200,7 @@ static Ref load_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef
 
 // Pieces of an escaped address may add up to it again, so a number leaves "unknown" behind.
 static void store_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef value) {
-  Op op = access_op(lowering, instruction, value, OP_STORE);
+  Op op = access_op(lowering->context, instruction, value, OP_STORE);
   op.to = ref_of(lowering, ir_accessed_pointer(instruction), 0);
   if (moves_addresses(lowering, &op, value)) {
     op.from = ir_is_pointer(value) ? used_ref(lowering, instruction, value, 0)
@@ -237,7 +223,7 @@ static void lower_atomic_update(Lowering *lowering, LLVMValueRef update) {
     return;
   }
   Ref pointer = operand_ref(lowering, update, 0);
-  Op read = access_op(lowering, update, update, OP_READ), write = read;
+  Op read = access_op(lowering->context, update, update, OP_READ), write = read;
   read.from = write.to = pointer;
   write.kind = OP_STORE;
   write.from = ref_to(UNKNOWN_VAR);

@@ -2,6 +2,7 @@
 #include "analyse/calls.h"
 #include "analyse/layout.h"
 #include "analyse/lower.h"
+#include "analyse/receivers.h"
 
 #include <string.h>
 
@@ -183,6 +184,7 @@ void lower_call(Lowering *lowering, LLVMValueRef call) {
                                    .callee = ref_of(lowering, LLVMGetCalledValue(call), 0),
                                    .signature = site.signature,
                                    .type = LLVMGetCalledFunctionType(call),
+                                   .route = route_of(graph->context, call),
                                    .foreign = site.foreign});
   }
   push(lasting, lowering->function->calls, site.call);

@@ -42,6 +42,16 @@ static uint64_t *hash_holders(const Outlook *outlook, const NodeId *classes) {
   return holders;
 }
 
+// A hash of the functions and tables that a node holds, which tell an object's class.
+static uint64_t hash_behaviour(const Graph *graph, const Node *node) {
+  uint64_t hash = 0;
+  each (cell, node->cells)
+    each (target, cell->values.targets)
+      if (node_at(graph, target->node)->kind < NODE_LOCAL)
+        hash += hash_mix(1, target->node);
+  return hash;
+}
+
 // Blocks that are held in the same places, such as a string's successive buffers, share a fate.
 static bool merge_objects(const Outlook *outlook, NodeId *classes, MergeLevel level) {
   const Graph *graph = outlook->graph;
@@ -52,7 +62,9 @@ static bool merge_objects(const Outlook *outlook, NodeId *classes, MergeLevel le
     const Node *node = node_at(graph, id);
     if (!is_made_here(outlook, id))
       continue;
-    uint64_t key = holders ? holders[id] : level == MERGE_SITES ? key_of(node->value) : 0;
+    uint64_t key = holders                ? holders[id] + hash_behaviour(graph, node)
+                   : level == MERGE_SITES ? key_of(node->value)
+                                          : 0;
     NodeId first = first_with(outlook, &firsts, key, node->kind == NODE_BLOCK && !node->pinned, id);
     changed |= classes[id] != first;
     classes[id] = first;
@@ -60,8 +72,17 @@ static bool merge_objects(const Outlook *outlook, NodeId *classes, MergeLevel le
   return changed && holders;
 }
 
+static void merge_results(const Outlook *outlook, Merging *merging, Map *firsts, uint32_t call) {
+  for (int lane = 0; lane < LANES; lane++) {
+    NodeId id = outlook->deferred.at[call]->returned[lane];
+    if (outlook->is_kept[id])
+      merging->nodes[id] =
+          first_with(outlook, firsts, 1 + merging->dispatches[call], (uint64_t)lane, id);
+  }
+}
+
 static void merge_dispatches(const Outlook *outlook, Merging *merging, MergeLevel level) {
-  Map firsts = {0};
+  Map firsts = {0}, results = {0};
   for (uint32_t i = 0; i < outlook->deferred.count; i++) {
     const Dispatch *dispatch = outlook->deferred.at[i];
     uint64_t callee = 0;
@@ -71,6 +92,7 @@ static void merge_dispatches(const Outlook *outlook, Merging *merging, MergeLeve
     uint64_t shape = callee << 16 | dispatch->signature.count << 1 | !dispatch->foreign;
     uint32_t first = first_with(outlook, &firsts, key_of(dispatch->call->instruction), shape, i);
     merging->dispatches[i] = first;
+    merge_results(outlook, merging, &results, i);
   }
 }
 

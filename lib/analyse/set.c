@@ -87,3 +87,10 @@ NodeId set_wild(const Graph *graph, const Set *set) {
       return target->node;
   return set->wild;
 }
+
+bool set_has_input(const Graph *graph, const Set *set) {
+  each (target, set->targets)
+    if (is_input(node_at(graph, target->node)))
+      return true;
+  return false;
+}

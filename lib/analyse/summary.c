@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Every call of the function pays for the size of its summary.
-enum { LARGEST_SUMMARY = 400 };
+enum { LARGEST_SUMMARY = 400, FACTS_PER_CALL = 2 };
 
 // A summary under construction, at one level of merging.
 typedef struct {
@@ -271,10 +271,11 @@ static void emit_dispatch(Draft *draft, uint32_t first) {
       if (!result->var)
         *result = add_var(draft, (SummaryVar){.kind = NODE_LOADED, .port = NONE});
       const Reason *escaped = node_at(draft->graph, other->returned[lane])->escaped;
-      emit(draft, escaped ? (Op){.kind = OP_ESCAPE, .from = *result, .cause = escaped}
-                          : (Op){.kind = OP_ASSIGN,
-                                 .to = class_ref(draft, other->returned[lane]),
-                                 .from = *result});
+      emit(draft, escaped
+                      ? (Op){.kind = OP_ESCAPE, .from = *result, .cause = escaped}
+                      : (Op){.kind = OP_ASSIGN,
+                             .to = class_ref(draft, draft->merging.nodes[other->returned[lane]]),
+                             .from = *result});
     }
   }
   dispatch.callee = set_ref(draft, callee);
@@ -330,6 +331,8 @@ static Draft gather_all(const Outlook *outlook, MergeLevel level) {
                  .merging = merge_nodes(outlook, level),
                  .merged = pool_array(graph->pool, Node, graph->nodes.count),
                  .vars = pool_array(graph->pool, VarId, graph->nodes.count)};
+  for (uint32_t i = 0; i < outlook->deferred.count; i++)
+    draft.facts += draft.merging.dispatches[i] == i ? FACTS_PER_CALL : 0;
   for (NodeId id = 0; id < graph->nodes.count && !is_too_large(&draft); id++)
     if (outlook->is_kept[id])
       gather(&draft, id);
