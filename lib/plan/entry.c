@@ -18,6 +18,11 @@ bool can_have_twins(const Function *function) {
   return function->can_copy && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value));
 }
 
+// Each level of a recursion would keep the arena's address, so a known one gets twins.
+bool can_be_wrapped(const Function *function) {
+  return can_have_twins(function) && !function->cycle && !function->inspects_caller;
+}
+
 // What an earlier run checks cannot recurse beyond the window.
 bool can_grow(const Function *function) {
   return !function->may_reenter || ir_mark(function->value, CHECKED_MARK);

@@ -10,6 +10,7 @@ bool can_check_stack(const Function *function);
 // A frame that can grow is a little larger even when it is refused, which recursion would multiply.
 bool can_grow(const Function *function);
 bool can_have_twins(const Function *function);
+bool can_be_wrapped(const Function *function);
 
 // `objects` are the blocks that the function owns.
 LLVMBasicBlockRef growing_point(const Analysis *analysis, const Function *function,

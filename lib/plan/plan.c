@@ -2,9 +2,11 @@
 #include "plan/plan.h"
 
 #include "plan/entry.h"
+#include "plan/inlining.h"
 #include "plan/judge.h"
 #include "plan/slots.h"
 #include "plan/stack.h"
+#include "plan/teardown.h"
 #include "plan/variants.h"
 #include "plan/yield.h"
 #include "runtime/runtime.h"
@@ -12,9 +14,10 @@
 enum {
   MOST_SLOTS = 64,
   SMALLEST_GUARDED_SLOT = 256,
-  SLOTS_BESIDE_ARENA = 512, // bytes; larger blocks do better by sharing the arena
-  TWINS_SHARE = 6,          // twins may add this fraction of what clones may
-  FREE_CLONING = 4000,      // instructions that any module may gain at the default budget
+  SLOTS_BESIDE_ARENA = 512,     // bytes; larger blocks do better by sharing the arena
+  LARGEST_TWIN_FOR_SLOTS = 250, // instructions
+  TWINS_SHARE = 6,              // twins may add this fraction of what clones may
+  FREE_CLONING = 4000,          // instructions that any module may gain at the default budget
 };
 
 typedef struct {
@@ -24,7 +27,7 @@ typedef struct {
   Variants variants;
   StackUse stack;
   Estimates estimates;
-
+  Teardown teardown;
   Plan plan;
 } Planner;
 
@@ -141,20 +144,23 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
     return false;
   bool can_twin = can_have_twins(function);
   bool prefers_twins = can_twin && has_only_slots && function->size <= SMALL_TWIN;
-  if (!prefers_twins && can_grow(function)) {
-    Estate all_in_arena = *estate;
-    all_in_arena.slots.count = 0;
-    if (!try_arena(planner, &all_in_arena, frame, owner)) {
-      owner->entry = ENTRY_GROWING;
-      owner->growth = growing_point(analysis, function, &estate->flow, estate->objects);
-      return true;
-    }
+  Estate all_in_arena = *estate;
+  all_in_arena.slots.count = 0;
+  if (!prefers_twins && can_grow(function) && !try_arena(planner, &all_in_arena, frame, owner)) {
+    owner->entry = ENTRY_GROWING;
+    owner->growth = growing_point(analysis, function, &estate->flow, estate->objects);
+    return true;
   }
   if (!can_twin)
     return false;
   if (!are_twins_worthwhile(&planner->estimates, function, estate->objects)) {
     refuse_all(estate, reason_of(planner, estate, WHY_RARE, 0));
     *owner = (Owner){.function = estate->function};
+    return true;
+  }
+  if (function->size > (has_only_slots ? LARGEST_TWIN_FOR_SLOTS : SMALL_TWIN) &&
+      can_be_wrapped(function) && !try_arena(planner, &all_in_arena, frame, owner)) {
+    owner->entry = ENTRY_WRAPPED;
     return true;
   }
   *owner = lay_out(planner, estate, frame);
@@ -212,6 +218,10 @@ static uint64_t plan_function(Planner *planner, Function *function) {
     find_slots(planner, &estate);
     owner = plan_estate(planner, &estate);
     find_releases(analysis->pool, &owner);
+    if (owner.variant) {
+      find_bypasses(&planner->teardown, &owner, &estate.flow);
+      find_hot_redirects(analysis, owner.variant);
+    }
     if (owner.bytes)
       owner.detour = detour_point(analysis, function, &estate.flow, estate.objects);
   }
@@ -232,6 +242,7 @@ Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtim
       .has_runtime = has_runtime,
       .variants = {.pool = analysis->pool, .budget = size * options->clone_budget / 100},
       .stack = stack_use_of(analysis),
+      .teardown = {.analysis = analysis},
       .estimates = estimates_of(analysis,
                                 (size / TWINS_SHARE + FREE_CLONING) * options->clone_budget / 100)};
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
@@ -249,6 +260,8 @@ Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtim
     }
     settle_stack(&planner.stack, members, count, taken);
   }
-  share_clones(&planner.variants, &planner.plan);
+  share_clones(analysis, &planner.variants, &planner.plan);
+  each (clone, planner.plan.clones)
+    find_hot_redirects(analysis, *clone);
   return planner.plan;
 }

@@ -17,11 +17,16 @@
 
 typedef struct Variant Variant;
 
+// How a call that only frees is skipped, while the arena has served every request.
+typedef enum { BYPASS_NONE, BYPASS_CALL, BYPASS_LOOP } Bypass;
+
 // A call that must reach something else: an allocator's stand-in, or a clone.
 typedef struct {
   LLVMValueRef call;
   const Callee *callee;
   Variant *variant; // NULL for an allocator
+  Bypass bypass;
+  bool is_hot; // a stand-in is inlined; a clone too, if LLVM's cost model agrees
 } Redirect;
 
 // The frame that knows a deferred call's targets, and the call as that frame sees it.
@@ -57,10 +62,18 @@ typedef struct {
   bool is_needless; // it is never given anything else
 } Release;
 
+// A loop that only frees: the one branch into it, the one out of it, and which edge of each.
+typedef struct {
+  LLVMValueRef entry, exit;
+  unsigned entry_edge, exit_edge;
+} FreeingLoop;
+
 // How an owner comes by its buffers.
 typedef enum {
   ENTRY_UNCHECKED,
   ENTRY_TWINS,   // it checks the stack, and goes on in a copy with buffers or in one without
+  ENTRY_WRAPPED, // it checks the stack, and goes on in one copy, by way of a frame with an arena or
+                 // not
   ENTRY_GROWING, // it checks the stack, and grows its frame by an arena or uses the empty one
 } Entry;
 
@@ -68,6 +81,7 @@ typedef struct {
   Function *function;
   Vec(Slot) slots;
   Vec(Release) releases;
+  Vec(FreeingLoop) freeing_loops;
   Variant *variant;     // NULL if it has no arena
   uint64_t arena_bytes; // 0 likewise
   uint64_t bytes;       // of all its buffers
@@ -77,9 +91,14 @@ typedef struct {
   LLVMBasicBlockRef detour;
 } Owner;
 
+// Whether its own body gives way to a check that jumps on.
+static inline bool is_dispatched(const Owner *owner) {
+  return owner->entry == ENTRY_TWINS || owner->entry == ENTRY_WRAPPED;
+}
+
 typedef struct {
   Vec(Owner) owners;
-  Vec(Variant *) clones;
+  Vec(Variant *) clones; // callees first
 } Plan;
 
 Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtime);

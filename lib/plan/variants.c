@@ -113,7 +113,8 @@ static void expand(Variants *variants, Variant *variant) {
       Variant *clone =
           (*callee)->model ? NULL : callee_variant(variants, resolver.variant, *callee);
       if (clone || ((*callee)->model && touches_arena(resolver.variant, *callee)))
-        push(variants->pool, variant->redirects, (Redirect){(*call)->instruction, *callee, clone});
+        push(variants->pool, variant->redirects,
+             (Redirect){.call = (*call)->instruction, .callee = *callee, .variant = clone});
     }
   }
 }
@@ -177,8 +178,27 @@ static uint32_t refine(const Variants *variants, Pool *pool) {
   return classes.count;
 }
 
+static void order_callees_first(const Analysis *analysis, Variants *variants) {
+  typedef Vec(Variant *) Group;
+  Map groups = {0};
+  each (variant, variants->used) {
+    MapValue *group = map_at(variants->pool, &groups, key_of((*variant)->function), 0);
+    if (!group->pointer)
+      group->pointer = pool_array(variants->pool, Group, 1);
+    push(variants->pool, *(Group *)group->pointer, *variant);
+  }
+  variants->used.count = 0;
+  each (function, analysis->functions) {
+    const Group *group = map_get(&groups, key_of(*function), 0).pointer;
+    if (group)
+      each (variant, *group)
+        push(variants->pool, variants->used, *variant);
+  }
+}
+
 // Variants start out as one class, which is split until each behaves as one, cycles included.
-void share_clones(const Variants *variants, Plan *plan) {
+void share_clones(const Analysis *analysis, Variants *variants, Plan *plan) {
+  order_callees_first(analysis, variants);
   for (uint32_t before = 0, after = 1; after > before;) {
     Pool scratch = {0};
     before = after;

@@ -22,6 +22,6 @@ Variant *owner_variant(Variants *variants, Function *function, bool *in_arena);
 // Takes on all the clones that it leads to. Returns false, and takes none, if they are too large.
 bool adopt_clones(Variants *variants, Variant *owner);
 // Lists one of each kind of used variant in the plan, and numbers them all.
-void share_clones(const Variants *variants, Plan *plan);
+void share_clones(const Analysis *analysis, Variants *variants, Plan *plan);
 
 #endif

@@ -55,6 +55,14 @@ LLVMValueRef build_call(const Rewriter *rewriter, LLVMValueRef function, LLVMVal
   return call;
 }
 
+LLVMValueRef build_arena(Rewriter *rewriter, LLVMValueRef arena) {
+  if (!arena)
+    return call_runtime(rewriter, RUNTIME_EMPTY, NULL);
+  if (LLVMIsAAllocaInst(arena) && LLVMGetAllocatedType(arena) == rewriter->pointer)
+    return LLVMBuildLoad2(rewriter->builder, rewriter->pointer, arena, "arena");
+  return arena;
+}
+
 LLVMValueRef external_function(const Rewriter *rewriter, const char *name, LLVMTypeRef type) {
   LLVMValueRef function = LLVMGetNamedFunction(rewriter->module, name);
   if (function && !ir_is_local(function))

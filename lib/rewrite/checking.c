@@ -50,6 +50,7 @@ static void adapt_owner(Rewriter *rewriter, const Owner *owner, LLVMValueRef fun
       push(rewriter->pool, calls, instruction);
   each (call, calls) {
     LLVMRemoveCallSiteStringAttribute(*call, FUNCTION_INDEX, HOT_MARK, sizeof HOT_MARK - 1);
+    LLVMRemoveCallSiteStringAttribute(*call, FUNCTION_INDEX, CLONE_MARK, sizeof CLONE_MARK - 1);
     if (is_runtime_call(*call, RUNTIME_ENTER) || is_runtime_call(*call, RUNTIME_LEAVE))
       LLVMSetOperand(*call, 0, frame_address_before(rewriter, *call));
     else if (is_runtime_call(*call, RUNTIME_CLAIM))
@@ -68,11 +69,11 @@ void start_checking(Watch *watch, const Plan *plan, const Frames *frames) {
     names[i] = name_of(watch, &watch->rows.at[i]);
   watch->names = add_variable(rewriter, "unheap.names",
                               LLVMConstArray2(rewriter->pointer, names, watch->rows.count), true);
-  // The runtime has inline assembly, and a function with any gets no fake stack. So neither it nor
-  // a stand-in is inlined into an owner.
+  // The runtime has inline assembly, and a function with any gets no fake stack. So neither it, nor
+  // a stand-in, nor a clone is inlined into an owner.
   rewriter->runtime_calls.count = 0;
   for (uint32_t i = 0; i < plan->owners.count; i++)
-    adapt_owner(rewriter, &plan->owners.at[i], frames[i].with_buffers.function);
+    adapt_owner(rewriter, &plan->owners.at[i], frames[i].holder);
 }
 
 void check_allocation(const Watch *watch, const Allocation *allocation) {

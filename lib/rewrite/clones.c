@@ -1,10 +1,7 @@
 // Copies of functions, and the calls in them that take the arena.
 #include "rewrite/rewriter.h"
-#include "support/flow.h"
 
 #include <llvm-c/DebugInfo.h>
-
-enum { MOST_INLINED_CALLS = 8 }; // in the loops of a function that is not small
 
 // A block that is freed into an arena may come back under another name while the callee still runs.
 // A new one is as fresh as malloc's, though, so a result stays `noalias`.
@@ -29,7 +26,7 @@ Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const ch
         function, pool_printf(rewriter->pool, "%s.%s", ir_name(function), suffix),
         takes_arena ? rewriter->pointer : NULL, copies.at, copies.count);
   for (uint32_t i = 0; i < calls.count; i++)
-    set_current_call(rewriter, &body, calls.at[i], copies.at[i]);
+    set_counterpart(rewriter, &body, calls.at[i], copies.at[i]);
   if (takes_arena) {
     ir_set_name(LLVMGetLastParam(body.function), "arena");
     ir_add_attribute(body.function, LLVMCountParams(body.function), "nonnull");
@@ -46,12 +43,12 @@ Values redirected_calls(const Rewriter *rewriter, const Variant *variant) {
   return calls;
 }
 
-LLVMValueRef current_call(const Body *body, LLVMValueRef original) {
-  return map_get(&body->calls, key_of(original), 0).pointer;
+LLVMValueRef counterpart(const Body *body, LLVMValueRef original) {
+  return map_get(&body->counterparts, key_of(original), 0).pointer;
 }
 
-void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call) {
-  map_at(rewriter->pool, &body->calls, key_of(original), 0)->pointer = call;
+void set_counterpart(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call) {
+  map_at(rewriter->pool, &body->counterparts, key_of(original), 0)->pointer = call;
 }
 
 // Makes an indirect call of what a vtable really holds for the callee a call of this module's copy.
@@ -76,14 +73,11 @@ static void recognise_copies(const Rewriter *rewriter, LLVMValueRef call, const 
 // Returns the new call.
 static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirect,
                          LLVMValueRef target, LLVMValueRef arena) {
-  LLVMValueRef call = current_call(body, redirect->call);
+  LLVMValueRef call = counterpart(body, redirect->call);
   bool is_direct = ir_callee(call) != NULL;
   build_before(rewriter, call);
   LLVMInstructionSetDebugLoc(call, LLVMGetCurrentDebugLocation2(rewriter->builder));
-  if (!arena)
-    arena = call_runtime(rewriter, RUNTIME_EMPTY, NULL);
-  else if (LLVMIsAAllocaInst(arena) && LLVMGetAllocatedType(arena) == rewriter->pointer)
-    arena = LLVMBuildLoad2(rewriter->builder, rewriter->pointer, arena, "arena");
+  arena = build_arena(rewriter, arena);
   if (!is_direct) {
     recognise_copies(rewriter, call, redirect->callee);
     call = shim_promote_call(call, redirect->callee->value);
@@ -91,52 +85,30 @@ static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirec
   call = shim_redirect_call(call, target, &arena, 1);
   drop_heap_attributes(call, LLVMGetNumArgOperands(call));
   if (is_direct)
-    set_current_call(rewriter, body, redirect->call, call);
+    set_counterpart(rewriter, body, redirect->call, call);
   return call;
-}
-
-// With no arena to use, a clone is only worth calling so that its original can be dropped.
-static bool replaces_original(const Variant *variant, const Redirect *redirect) {
-  return redirect->variant && ir_callee(redirect->call) &&
-         ir_is_discardable(redirect->callee->value) &&
-         !in_one_cycle(variant->function, redirect->variant->function);
-}
-
-// Chooses the calls of stand-ins that are worth the code of their fast paths.
-static bool *find_hot_redirects(Rewriter *rewriter, const Body *body, const Variant *variant) {
-  bool *is_hot = pool_array(rewriter->pool, bool, variant->redirects.count);
-  uint32_t count = 0;
-  each (redirect, variant->redirects)
-    count += !redirect->variant;
-  if (!count || ir_has(body->function, "optsize"))
-    return is_hot;
-  bool is_small = variant->function->size <= SMALL_FUNCTION;
-  Pool scratch = {0};
-  Flow flow = flow_of(&scratch, body->function);
-  for (uint32_t i = 0; i < variant->redirects.count; i++) {
-    const Redirect *redirect = &variant->redirects.at[i];
-    BlockFlow block = flow_at(&flow, LLVMGetInstructionParent(current_call(body, redirect->call)));
-    is_hot[i] = !redirect->variant && !block.is_cold &&
-                (is_small || (block.cycle && count <= MOST_INLINED_CALLS)) &&
-                redirect->callee->model->allocator.role != ROLE_REALLOCATE;
-  }
-  pool_release(&scratch);
-  return is_hot;
 }
 
 void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
                      LLVMValueRef arena) {
-  const bool *is_hot = find_hot_redirects(rewriter, body, variant);
-  for (uint32_t i = 0; i < variant->redirects.count; i++) {
-    const Redirect *redirect = &variant->redirects.at[i];
+  each (redirect, variant->redirects) {
     const Callee *callee = redirect->callee;
-    if (!arena && !replaces_original(variant, redirect))
-      continue;
     LLVMValueRef target =
         redirect->variant ? clones[redirect->variant->clone].function
                           : arena_stand_in(rewriter, callee->value, callee->model, body->function);
     LLVMValueRef call = send(rewriter, body, redirect, target, arena);
-    if (is_hot[i])
-      ir_set_mark(call, HOT_MARK, "");
+    if (redirect->is_hot)
+      ir_set_mark(call, redirect->variant ? CLONE_MARK : HOT_MARK, "");
+    if (redirect->bypass == BYPASS_CALL)
+      bypass_call(rewriter, call, arena);
   }
+}
+
+// With no arena to use, a clone is only worth calling so that its original can be dropped.
+void replace_originals(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones) {
+  each (redirect, variant->redirects)
+    if (redirect->variant && ir_callee(redirect->call) &&
+        ir_is_discardable(redirect->callee->value) &&
+        !in_one_cycle(variant->function, redirect->variant->function))
+      send(rewriter, body, redirect, clones[redirect->variant->clone].function, NULL);
 }

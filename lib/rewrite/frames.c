@@ -1,8 +1,10 @@
 // Gives an owner its buffers.
 //
-// An owner that must check the stack does so in one of two ways:
+// An owner that must check the stack does so in one of three ways:
 //
 //   f(x) { if (may_enter(bytes)) goto f.frame(x); else goto f.heap(x); }        twins
+//   f(x) { if (may_enter(bytes)) goto f.frame(x); else goto f.body(x); }        wrapped
+//       where f.frame(x) { arena; return f.body(x); }
 //   f(x) { ...; arena = claim(alloca(may_enter(bytes) ? bytes : 0)); ... }      growing
 #include "rewrite/rewriter.h"
 #include "runtime/runtime.h"
@@ -17,15 +19,22 @@ Frames open_frames(Rewriter *rewriter, const Owner *owner) {
     push(rewriter->pool, calls, slot->call);
   each (release, owner->releases)
     push(rewriter->pool, calls, release->call);
+  add_bypass_instructions(rewriter, owner, &calls);
   const char *detour = owner->detour ? "unheap.detour" : NULL;
   Frames frames = {0};
+  if (!is_dispatched(owner)) {
+    frames.body = open_body(rewriter, function, calls, detour, false);
+    frames.head = frames.holder = frames.body.function;
+    return frames;
+  }
+  frames.head = open_body(rewriter, function, (Values){0}, detour, false).function;
+  Body framed = open_body(rewriter, function, calls, "unheap.frame", false);
+  frames.holder = framed.function;
   if (owner->entry == ENTRY_TWINS) {
-    frames.head = open_body(rewriter, function, (Values){0}, detour, false).function;
-    frames.with_buffers = open_body(rewriter, function, calls, "unheap.frame", false);
-    frames.without = open_body(rewriter, function, calls, "unheap.heap", false);
+    frames.body = framed;
+    frames.twin = open_body(rewriter, function, calls, "unheap.heap", false);
   } else {
-    frames.with_buffers = open_body(rewriter, function, calls, detour, false);
-    frames.head = frames.with_buffers.function;
+    frames.body = open_body(rewriter, function, calls, "unheap.body", false);
   }
   return frames;
 }
@@ -64,7 +73,7 @@ static void start_lifetime(const Rewriter *rewriter, LLVMValueRef buffer) {
 
 static void rewrite_release(Rewriter *rewriter, const Release *release, Body *body,
                             LLVMValueRef *buffers) {
-  LLVMValueRef call = current_call(body, release->call);
+  LLVMValueRef call = counterpart(body, release->call);
   if (release->is_needless && !LLVMGetFirstUse(call)) {
     shim_erase_call(call);
     return;
@@ -82,10 +91,11 @@ static void rewrite_release(Rewriter *rewriter, const Release *release, Body *bo
 }
 
 static void rewrite_slot(Rewriter *rewriter, const Slot *slot, Body *body, LLVMValueRef buffer) {
-  LLVMValueRef call = current_call(body, slot->call);
+  LLVMValueRef call = counterpart(body, slot->call);
+  shorten_comparisons(rewriter, slot, call);
   build_before(rewriter, call);
   start_lifetime(rewriter, buffer);
-  LLVMValueRef extra[] = {buffer, size_constant(rewriter, slot->bytes),
+  LLVMValueRef extra[] = {buffer, size_constant(rewriter, slot->bytes ? slot->bytes : 1),
                           size_constant(rewriter, slot->alignment)};
   LLVMValueRef stand_in = slot_stand_in(rewriter, ir_callee(call), slot->model, body->function);
   call = shim_redirect_call(call, stand_in, extra, countof(extra));
@@ -180,9 +190,12 @@ static void build_dispatcher(Rewriter *rewriter, const Owner *owner, const Frame
   build_likely_branch(rewriter, call_runtime(rewriter, RUNTIME_MAY_ENTER, &bytes), granted,
                       refused);
   build_at_end(rewriter, granted);
-  jump_to(rewriter, function, frames->with_buffers.function, true);
+  jump_to(rewriter, function, frames->holder, true);
   build_at_end(rewriter, refused);
-  jump_to(rewriter, function, frames->without.function, true);
+  if (owner->entry == ENTRY_WRAPPED)
+    call_runtime(rewriter, RUNTIME_HAND_OVER, (LLVMValueRef[]){build_arena(rewriter, NULL)});
+  jump_to(rewriter, function,
+          owner->entry == ENTRY_WRAPPED ? frames->body.function : frames->twin.function, true);
 }
 
 // Inlining at link time could put the buffers into a recursive caller.
@@ -191,62 +204,82 @@ static void keep_own_frame(LLVMValueRef function) {
   ir_add_attribute(function, FUNCTION_INDEX, "noinline");
 }
 
+// Leaves the holder nothing but a call of the body. Returns the arena as the body has it.
+static LLVMValueRef wrap_body(Rewriter *rewriter, const Frames *frames, LLVMValueRef arena) {
+  LLVMValueRef body = frames->body.function;
+  cut_block(rewriter, LLVMGetEntryBasicBlock(frames->holder));
+  call_runtime(rewriter, RUNTIME_HAND_OVER, &arena);
+  jump_to(rewriter, frames->holder, body, false);
+  keep_own_frame(body);
+  ir_remove_attribute(body, FUNCTION_INDEX, "memory");
+  build_after_allocas(rewriter, body);
+  return call_runtime(rewriter, RUNTIME_TAKE_OVER, NULL);
+}
+
 // The frame's place on the stack is noted by way of `buffer`.
-static void finish_twins(Rewriter *rewriter, const Owner *owner, Frames *frames, const Body *clones,
-                         LLVMValueRef buffer) {
-  LLVMValueRef function = frames->head, with_buffers = frames->with_buffers.function;
-  build_after_allocas(rewriter, with_buffers);
+static void add_check(Rewriter *rewriter, const Owner *owner, const Frames *frames,
+                      LLVMValueRef buffer) {
+  LLVMValueRef function = frames->head;
+  build_after_allocas(rewriter, frames->holder);
   call_runtime(rewriter, RUNTIME_ENTER,
                (LLVMValueRef[]){buffer, size_constant(rewriter, owner->bytes)});
-  Values exits = exits_of(rewriter, with_buffers);
+  Values exits = exits_of(rewriter, frames->holder);
   each (exit, exits) {
     build_before(rewriter, *exit);
     call_runtime(rewriter, RUNTIME_LEAVE, &buffer);
   }
-  ir_set_mark(with_buffers, CHECKED_MARK, "");
-  ir_set_mark(frames->without.function, FALLBACK_MARK, "");
-  if (owner->variant)
-    apply_redirects(rewriter, &frames->without, owner->variant, clones, NULL);
+  ir_set_mark(frames->holder, CHECKED_MARK, "");
   build_dispatcher(rewriter, owner, frames);
-  keep_own_frame(frames->without.function);
   keep_own_frame(function);
-  ir_remove_attribute(with_buffers, FUNCTION_INDEX, "memory");
+  ir_remove_attribute(frames->holder, FUNCTION_INDEX, "memory");
   ir_remove_attribute(function, FUNCTION_INDEX, "memory");
 }
 
+static void finish_twin(Rewriter *rewriter, const Owner *owner, Body *twin, const Body *clones) {
+  ir_set_mark(twin->function, FALLBACK_MARK, "");
+  if (owner->variant)
+    replace_originals(rewriter, twin, owner->variant, clones);
+  keep_own_frame(twin->function);
+}
+
+// Returns the arena's buffer, or NULL if that is not of constant size.
+static LLVMValueRef add_arena(Rewriter *rewriter, const Owner *owner, Frames *frames,
+                              const Body *clones) {
+  LLVMValueRef buffer = NULL, arena;
+  if (owner->entry == ENTRY_GROWING) {
+    arena = grow_frame(rewriter, owner, frames->holder);
+  } else {
+    buffer = add_buffer(rewriter, frames->holder, owner->arena_bytes, ARENA_ALIGNMENT, "arena");
+    arena = owner->entry == ENTRY_WRAPPED ? wrap_body(rewriter, frames, buffer) : buffer;
+    build_after_allocas(rewriter, frames->holder);
+    call_runtime(rewriter, RUNTIME_OPEN,
+                 (LLVMValueRef[]){buffer, size_constant(rewriter, owner->arena_bytes)});
+  }
+  bypass_loops(rewriter, owner, &frames->body, arena);
+  apply_redirects(rewriter, &frames->body, owner->variant, clones, arena);
+  return buffer;
+}
+
 void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const Body *clones) {
-  Body *body = &frames->with_buffers;
-  LLVMValueRef function = body->function, arena = NULL;
+  LLVMValueRef function = frames->holder;
   LLVMValueRef *buffers = pool_array(rewriter->pool, LLVMValueRef, owner->slots.count);
   for (uint32_t i = 0; i < owner->slots.count; i++)
     buffers[i] = add_buffer(rewriter, function, owner->slots.at[i].bytes,
                             owner->slots.at[i].alignment, "slot");
-  if (owner->entry == ENTRY_GROWING) {
-    arena = grow_frame(rewriter, owner, function);
-  } else if (owner->variant) {
-    arena = add_buffer(rewriter, function, owner->arena_bytes, ARENA_ALIGNMENT, "arena");
-    build_after_allocas(rewriter, function);
-    call_runtime(rewriter, RUNTIME_OPEN,
-                 (LLVMValueRef[]){arena, size_constant(rewriter, owner->arena_bytes)});
-  }
-  if (arena)
-    apply_redirects(rewriter, body, owner->variant, clones, arena);
+  LLVMValueRef arena = owner->variant ? add_arena(rewriter, owner, frames, clones) : NULL;
   each (release, owner->releases)
-    rewrite_release(rewriter, release, body, buffers);
-  bool is_quick = owner->function->size <= SMALL_FUNCTION && !ir_has(function, "optsize");
-  for (uint32_t i = 0; i < owner->slots.count; i++) {
-    const Slot *slot = &owner->slots.at[i];
-    if (slot->is_guarded && is_quick && rewriter->has_runtime &&
-        slot->model->allocator.out == MODEL_NONE)
-      shorten_transfers(rewriter, current_call(body, slot->call));
-    rewrite_slot(rewriter, slot, body, buffers[i]);
-  }
+    rewrite_release(rewriter, release, &frames->body, buffers);
+  for (uint32_t i = 0; i < owner->slots.count; i++)
+    rewrite_slot(rewriter, &owner->slots.at[i], &frames->body, buffers[i]);
+  shorten_transfers(rewriter, owner->function, frames->body.function);
   clear_tail_marks(function);
   keep_own_frame(function);
-  if (owner->entry == ENTRY_TWINS) {
+  if (owner->entry == ENTRY_TWINS)
+    finish_twin(rewriter, owner, &frames->twin, clones);
+  if (is_dispatched(owner)) {
     // A slot's address would keep the optimizer from dissolving it.
-    finish_twins(rewriter, owner, frames, clones,
-                 arena ? arena : add_buffer(rewriter, function, 1, 1, "anchor"));
+    add_check(rewriter, owner, frames,
+              arena ? arena : add_buffer(rewriter, function, 1, 1, "anchor"));
   } else if (owner->entry == ENTRY_UNCHECKED) {
     uint64_t bytes = unchecked_bytes(function) + owner->bytes;
     ir_set_mark(function, UNCHECKED_MARK, pool_printf(rewriter->pool, "%" PRIu64, bytes));
@@ -256,6 +289,6 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
                       LLVMIsAAllocaInst(ir_first_instruction(owner->function->value));
     cut_block(rewriter, owner->detour);
     jump_to(rewriter, owner->function->value, frames->head,
-            owner->entry == ENTRY_TWINS || owner->function->inspects_caller || has_locals);
+            is_dispatched(owner) || owner->function->inspects_caller || has_locals);
   }
 }

@@ -123,7 +123,7 @@ void start_profiling(Watch *watch, const Plan *plan, const Frames *frames) {
     if (!owner->variant)
       continue;
     describe_arena(watch, &description, owner);
-    add_gauge(watch, owner, frames[i].with_buffers.function, count++);
+    add_gauge(watch, owner, frames[i].holder, count++);
   }
   add_constructor(watch, description, count);
 }

@@ -5,26 +5,33 @@
 #ifndef UNHEAP_REWRITE_REWRITER_H
 #define UNHEAP_REWRITE_REWRITER_H
 
+#include "plan/inlining.h"
 #include "plan/plan.h"
 
 // On a call of a stand-in, until it is inlined.
 #define HOT_MARK "unheap-hot"
-
-// A function of at most this many instructions is quick enough to notice a call more or less.
-enum { SMALL_FUNCTION = 120 };
+// On a call of a clone that LLVM's cost model may choose to inline.
+#define CLONE_MARK "unheap-clone"
 
 typedef enum {
   RUNTIME_OPEN,
   RUNTIME_EMPTY,
   RUNTIME_TAKE,
+  RUNTIME_TAKE_QUICKLY,
+  RUNTIME_TAKE_SLOWLY,
   RUNTIME_TAKE_ALIGNED,
   RUNTIME_GIVE,
   RUNTIME_HOLDS,
+  RUNTIME_HAS_SPILLED,
   RUNTIME_RESIZE,
+  RUNTIME_EXTEND,
   RUNTIME_MOVE_OUT,
   RUNTIME_COPY,
   RUNTIME_FILL,
-  // These run once a call, so only small functions inline them.
+  RUNTIME_ZERO,
+  RUNTIME_HAND_OVER,
+  RUNTIME_TAKE_OVER,
+  // These run once a call, so only quick functions inline them.
   RUNTIME_MAY_ENTER,
   RUNTIME_ENTER,
   RUNTIME_LEAVE,
@@ -41,7 +48,6 @@ typedef enum {
 } RuntimeFunction;
 
 typedef struct {
-
   const Analysis *analysis;
   Pool *pool;
   LLVMModuleRef module;
@@ -70,6 +76,9 @@ LLVMValueRef external_function(const Rewriter *rewriter, const char *name, LLVMT
 // Gives one of our functions the conventions that the program's `like` was compiled with.
 void adopt_conventions(LLVMValueRef function, LLVMValueRef like);
 
+// `arena` is the arena, or an alloca of a pointer that holds it, or NULL for the empty one.
+LLVMValueRef build_arena(Rewriter *rewriter, LLVMValueRef arena);
+
 // runtime.c
 
 LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRef *arguments);
@@ -94,34 +103,51 @@ LLVMValueRef skipping_stand_in(Rewriter *rewriter, LLVMValueRef free, const Mode
 // A function that is being rewritten: an original, or a copy of one.
 typedef struct {
   LLVMValueRef function;
-  Map calls; // from the original's instructions to their current counterparts
+  Map counterparts; // of those instructions of the original that it keeps track of
 } Body;
 
 // A copy of `function` that keeps track of `calls`. With no suffix, the function itself.
 Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const char *suffix,
                bool takes_arena);
 Values redirected_calls(const Rewriter *rewriter, const Variant *variant);
-LLVMValueRef current_call(const Body *body, LLVMValueRef original);
-void set_current_call(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call);
-// `clones` are the plan's. `arena` is the arena, or an alloca of a pointer that holds it, or NULL
-// to use the empty one where that saves code.
+LLVMValueRef counterpart(const Body *body, LLVMValueRef original);
+void set_counterpart(Rewriter *rewriter, Body *body, LLVMValueRef original, LLVMValueRef call);
+// `clones` are the plan's. `arena` is as for build_arena.
 void apply_redirects(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones,
                      LLVMValueRef arena);
+// For a body with no arena: calls clones with the empty one, where that saves code.
+void replace_originals(Rewriter *rewriter, Body *body, const Variant *variant, const Body *clones);
+
+// bypasses.c
+
+// What the owner's bypasses name, for open_body to keep track of.
+void add_bypass_instructions(const Rewriter *rewriter, const Owner *owner, Values *instructions);
+void bypass_loops(Rewriter *rewriter, const Owner *owner, const Body *body, LLVMValueRef arena);
+void bypass_call(Rewriter *rewriter, LLVMValueRef call, LLVMValueRef arena);
 
 // transfers.c
 
-void shorten_transfers(Rewriter *rewriter, LLVMValueRef block);
+// Inlines the short cases of a small function's copies and fills. `function` may be a copy.
+void shorten_transfers(Rewriter *rewriter, const Function *original, LLVMValueRef function);
+// Compares the text in a slot's block with short constants in place.
+void shorten_comparisons(Rewriter *rewriter, const Slot *slot, LLVMValueRef block);
 
 // frames.c
 
-// The functions that one owner becomes. Unless it needs them apart, the first two are itself.
+// The functions that one owner becomes. Unless it needs them apart, they are all itself.
 typedef struct {
-  LLVMValueRef head; // where its detour leads
-  Body with_buffers;
-  Body without; // the other twin
+  LLVMValueRef head;   // where its detour leads
+  LLVMValueRef holder; // of the buffers
+  Body body;           // that uses them
+  Body twin;           // that does without
 } Frames;
 
 Frames open_frames(Rewriter *rewriter, const Owner *owner);
 void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const Body *clones);
+
+// clean_up.c
+
+// Inlines the marked calls, optimizes what has changed, and drops what nothing calls any more.
+void clean_up(const Rewriter *rewriter, const Plan *plan, const Body *clones, const Frames *frames);
 
 #endif

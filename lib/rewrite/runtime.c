@@ -16,13 +16,20 @@ static const struct {
     [RUNTIME_OPEN] = {"open", "vps", true},
     [RUNTIME_EMPTY] = {"empty", "p", true},
     [RUNTIME_TAKE] = {"take", "pps", true},
+    [RUNTIME_TAKE_QUICKLY] = {"take_quickly", "pps", true},
+    [RUNTIME_TAKE_SLOWLY] = {"take_slowly", "pps", true},
     [RUNTIME_TAKE_ALIGNED] = {"take_aligned", "ppss", false},
     [RUNTIME_GIVE] = {"give", "bpp", true},
     [RUNTIME_HOLDS] = {"holds", "bpp", true},
+    [RUNTIME_HAS_SPILLED] = {"has_spilled", "bp", true},
     [RUNTIME_RESIZE] = {"resize", "ppps", false},
+    [RUNTIME_EXTEND] = {"extend", "bpps", true},
     [RUNTIME_MOVE_OUT] = {"move_out", "vppps", false},
     [RUNTIME_COPY] = {"copy", "vpps", true},
     [RUNTIME_FILL] = {"fill", "vpss", true},
+    [RUNTIME_ZERO] = {"zero", "vpss", true},
+    [RUNTIME_HAND_OVER] = {"hand_over", "vp", true},
+    [RUNTIME_TAKE_OVER] = {"take_over", "p", true},
     [RUNTIME_MAY_ENTER] = {"may_enter", "bs", true},
     [RUNTIME_ENTER] = {"enter", "vps", true},
     [RUNTIME_LEAVE] = {"leave", "vp", true},
@@ -57,7 +64,7 @@ LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRe
   const Function *caller = function_of(rewriter->analysis, ir_function_of(call));
   rewriter->calls_runtime = true;
   if (functions[which].is_inlined &&
-      (which < RUNTIME_MAY_ENTER || !caller || caller->size <= SMALL_FUNCTION))
+      (which < RUNTIME_MAY_ENTER || !caller || caller->size <= QUICK_FUNCTION))
     push(rewriter->pool, rewriter->runtime_calls, call);
   return call;
 }

@@ -4,12 +4,14 @@
 
 #include "runtime/runtime.h"
 
-typedef enum { FOR_ARENA, FOR_SLOT, FOR_SKIPPING } Purpose;
+typedef enum { FOR_ARENA, FOR_FULL_ARENA, FOR_SLOT, FOR_SKIPPING } Purpose;
 
 typedef struct {
   Rewriter *rewriter;
   LLVMBuilderRef builder;
   LLVMValueRef function, original;
+  LLVMValueRef slow_half; // another stand-in, which takes the original's place; or NULL
+  Purpose purpose;
   const Model *model;
   const Allocator *allocator;
   LLVMValueRef *arguments; // the original's, then the stand-in's own
@@ -55,7 +57,8 @@ static void require(const StandIn *in, LLVMValueRef condition) {
   LLVMBasicBlockRef stack = new_block(in, "stack"), heap = new_block(in, "heap");
   build_likely_branch(in->rewriter, condition, stack, heap);
   build_at_end(in->rewriter, heap);
-  build_return(in, call_allocator(in, in->original, in->arguments));
+  build_return(in, in->slow_half ? build_call(in->rewriter, in->slow_half, in->arguments)
+                                 : call_allocator(in, in->original, in->arguments));
   build_at_end(in->rewriter, stack);
 }
 
@@ -116,42 +119,25 @@ static LLVMValueRef take_slot(const StandIn *in, LLVMValueRef size, LLVMValueRef
 }
 
 static LLVMValueRef take_from_arena(const StandIn *in, LLVMValueRef size, LLVMValueRef alignment) {
-  LLVMValueRef block = call_runtime(in->rewriter, alignment ? RUNTIME_TAKE_ALIGNED : RUNTIME_TAKE,
-                                    (LLVMValueRef[]){in->extra[0], size, alignment});
+  RuntimeFunction take = alignment ? RUNTIME_TAKE_ALIGNED : RUNTIME_TAKE;
+  if (!alignment && in->allocator->role == ROLE_ALLOCATE)
+    take = in->slow_half ? RUNTIME_TAKE_QUICKLY : RUNTIME_TAKE_SLOWLY;
+  LLVMValueRef block =
+      call_runtime(in->rewriter, take, (LLVMValueRef[]){in->extra[0], size, alignment});
   require(in, LLVMBuildIsNotNull(in->builder, block, ""));
   return block;
 }
 
-// Every block is whole cells, so a small one can be cleared by four stores that may coincide. A
-// call of memset costs more, and its masked stores stall the loads that follow.
 static void build_zeroing(const StandIn *in, LLVMValueRef block, LLVMValueRef size) {
-  LLVMBuilderRef builder = in->builder;
-  LLVMTypeRef byte = LLVMInt8TypeInContext(in->rewriter->context);
-  LLVMBasicBlockRef small = new_block(in, "small"), large = new_block(in, "large");
-  LLVMBasicBlockRef zeroed = new_block(in, "zeroed");
-  LLVMValueRef last = LLVMBuildSub(builder, size, constant(in, 1), "");
-  LLVMBuildCondBr(
-      builder,
-      LLVMBuildICmp(builder, LLVMIntULT, last, constant(in, (uint64_t)4 * ARENA_ALIGNMENT), ""),
-      small, large);
-  build_at_end(in->rewriter, small);
-  for (uint64_t cell = 0; cell < 4; cell++) {
-    LLVMValueRef offset = LLVMBuildAnd(builder, last, constant(in, cell * ARENA_ALIGNMENT), "");
-    if (cell == 1)
-      offset = LLVMBuildSelect(
-          builder, LLVMBuildICmp(builder, LLVMIntULT, last, constant(in, ARENA_ALIGNMENT), ""),
-          constant(in, 0), constant(in, ARENA_ALIGNMENT), "");
-    LLVMBuildMemSet(builder, LLVMBuildGEP2(builder, byte, block, &offset, 1, ""),
-                    LLVMConstNull(byte), constant(in, ARENA_ALIGNMENT), ARENA_ALIGNMENT);
-  }
-  LLVMBuildBr(builder, zeroed);
-  build_at_end(in->rewriter, large);
-  LLVMBuildMemSet(builder, block, LLVMConstNull(byte), size, ARENA_ALIGNMENT);
-  LLVMBuildBr(builder, zeroed);
-  build_at_end(in->rewriter, zeroed);
+  if (in->purpose == FOR_FULL_ARENA || !in->rewriter->has_runtime)
+    LLVMBuildMemSet(in->builder, block, LLVMConstNull(LLVMInt8TypeInContext(in->rewriter->context)),
+                    size, ARENA_ALIGNMENT);
+  else
+    call_runtime(in->rewriter, RUNTIME_ZERO,
+                 (LLVMValueRef[]){block, size, in->purpose == FOR_SLOT ? in->extra[1] : size});
 }
 
-static void build_allocate(const StandIn *in, Purpose purpose) {
+static void build_allocate(const StandIn *in) {
   LLVMBuilderRef builder = in->builder;
   const Allocator *allocator = in->allocator;
   LLVMTypeRef byte = LLVMInt8TypeInContext(in->rewriter->context);
@@ -159,7 +145,7 @@ static void build_allocate(const StandIn *in, Purpose purpose) {
   LLVMValueRef size =
       length ? LLVMBuildAdd(builder, length, constant(in, 1), "size") : requested_size(in);
   LLVMValueRef block =
-      (purpose == FOR_SLOT ? take_slot : take_from_arena)(in, size, requested_alignment(in));
+      (in->purpose == FOR_SLOT ? take_slot : take_from_arena)(in, size, requested_alignment(in));
   if (allocator->zeroed)
     build_zeroing(in, block, size);
   if (length) {
@@ -246,8 +232,15 @@ static void build_reallocate(const StandIn *in) {
   build_move_out(in, old, size);
 }
 
-static void build_body(const StandIn *in, Purpose purpose) {
-  if (purpose == FOR_SKIPPING) {
+static void build_extend(const StandIn *in) {
+  LLVMValueRef block = in->arguments[in->allocator->pointer];
+  require(in, call_runtime(in->rewriter, RUNTIME_EXTEND,
+                           (LLVMValueRef[]){in->extra[0], block, requested_size(in)}));
+  build_return(in, block);
+}
+
+static void build_body(const StandIn *in) {
+  if (in->purpose == FOR_SKIPPING) {
     require(in, in->extra[0]);
     build_empty_return(in);
   } else if (in->allocator->role == ROLE_FREE) {
@@ -256,14 +249,14 @@ static void build_body(const StandIn *in, Purpose purpose) {
                          (LLVMValueRef[]){in->extra[0], in->arguments[in->allocator->pointer]}));
     build_empty_return(in);
   } else if (in->allocator->role == ROLE_REALLOCATE) {
-    build_reallocate(in);
+    (in->slow_half ? build_extend : build_reallocate)(in);
   } else {
-    build_allocate(in, purpose);
+    build_allocate(in);
   }
 }
 
 static LLVMValueRef stand_in(Rewriter *rewriter, LLVMValueRef original, const Model *model,
-                             LLVMValueRef like, Purpose purpose) {
+                             LLVMValueRef like, Purpose purpose, LLVMValueRef slow_half) {
   LLVMValueRef known = map_get(&rewriter->stand_ins, key_of(original), purpose).pointer;
   if (known)
     return known;
@@ -275,7 +268,9 @@ static LLVMValueRef stand_in(Rewriter *rewriter, LLVMValueRef original, const Mo
   for (unsigned i = given + 1; i < count; i++)
     parameters[i] = rewriter->size;
   LLVMValueRef function =
-      LLVMAddFunction(rewriter->module, pool_printf(rewriter->pool, "%s.unheap", ir_name(original)),
+      LLVMAddFunction(rewriter->module,
+                      pool_printf(rewriter->pool, "%s.unheap%s", ir_name(original),
+                                  purpose == FOR_FULL_ARENA ? ".slow" : ""),
                       LLVMFunctionType(LLVMGetReturnType(type), parameters, count, false));
   LLVMSetLinkage(function, LLVMInternalLinkage);
   adopt_conventions(function, like);
@@ -287,10 +282,18 @@ static LLVMValueRef stand_in(Rewriter *rewriter, LLVMValueRef original, const Mo
 
   LLVMValueRef *arguments = pool_array(rewriter->pool, LLVMValueRef, count);
   LLVMGetParams(function, arguments);
-  StandIn in = {rewriter, rewriter->builder, function,  original,
-                model,    &model->allocator, arguments, arguments + given};
+  StandIn in = {.rewriter = rewriter,
+                .builder = rewriter->builder,
+                .function = function,
+                .original = original,
+                .slow_half = slow_half,
+                .purpose = purpose,
+                .model = model,
+                .allocator = &model->allocator,
+                .arguments = arguments,
+                .extra = arguments + given};
   build_at_end(rewriter, new_block(&in, "entry"));
-  build_body(&in, purpose);
+  build_body(&in);
   map_at(rewriter->pool, &rewriter->stand_ins, key_of(original), purpose)->pointer = function;
   push(rewriter->pool, rewriter->stand_in_list, function);
   return function;
@@ -298,15 +301,22 @@ static LLVMValueRef stand_in(Rewriter *rewriter, LLVMValueRef original, const Mo
 
 LLVMValueRef arena_stand_in(Rewriter *rewriter, LLVMValueRef allocator, const Model *model,
                             LLVMValueRef like) {
-  return stand_in(rewriter, allocator, model, like, FOR_ARENA);
+  LLVMValueRef slow_half = NULL;
+  AllocatorRole role = model->allocator.role;
+  if ((role == ROLE_ALLOCATE || role == ROLE_REALLOCATE) &&
+      model->allocator.alignment == MODEL_NONE) {
+    slow_half = stand_in(rewriter, allocator, model, like, FOR_FULL_ARENA, NULL);
+    ir_add_attribute(slow_half, FUNCTION_INDEX, "noinline");
+  }
+  return stand_in(rewriter, allocator, model, like, FOR_ARENA, slow_half);
 }
 
 LLVMValueRef slot_stand_in(Rewriter *rewriter, LLVMValueRef allocator, const Model *model,
                            LLVMValueRef like) {
-  return stand_in(rewriter, allocator, model, like, FOR_SLOT);
+  return stand_in(rewriter, allocator, model, like, FOR_SLOT, NULL);
 }
 
 LLVMValueRef skipping_stand_in(Rewriter *rewriter, LLVMValueRef free, const Model *model,
                                LLVMValueRef like) {
-  return stand_in(rewriter, free, model, like, FOR_SKIPPING);
+  return stand_in(rewriter, free, model, like, FOR_SKIPPING, NULL);
 }

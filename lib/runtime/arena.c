@@ -24,7 +24,8 @@ enum { EARNED_BY_FREE = 32, EARNED_BY_REFUSAL = 2, COST_OF_LIVE_BLOCK = 8, MOST_
 struct Arena {
   uint32_t top, limit;
   int32_t credit; // 0 until something is freed; odd after a sweep, and so never 0 again
-  uint32_t bytes;
+  uint16_t bytes;
+  bool has_spilled;
   uint8_t map[];
 };
 
@@ -97,15 +98,22 @@ __attribute__((noinline)) static bool find_gap(Arena *arena, size_t length) {
   return true;
 }
 
-SLOW_PATH static void *take_slowly(Arena *arena, size_t size) {
+// The caller turns to the heap. The empty arena says so from the start, and is never written to.
+static void *refuse(Arena *arena) {
+  if (!arena->has_spilled)
+    arena->has_spilled = true;
+  return NULL;
+}
+
+SLOW_PATH static void *search(Arena *arena, size_t size) {
   if (size - 1 >= arena->bytes)
-    return NULL;
+    return refuse(arena);
   size_t length = cells_for(size);
   if (arena->top + length > arena->limit) {
     if (arena->credit < 0)
       arena->credit += EARNED_BY_REFUSAL;
     if (arena->credit <= 0 || !find_gap(arena, length))
-      return NULL;
+      return refuse(arena);
   }
   size_t start = arena->top;
   arena->top += length;
@@ -118,7 +126,7 @@ void __unheap_open(Arena *arena, size_t bytes) {
 }
 
 Arena *__unheap_empty(void) {
-  static const Arena empty;
+  static const Arena empty = {.has_spilled = true};
   return (Arena *)&empty;
 }
 
@@ -135,19 +143,37 @@ void __unheap_release(Arena *arena) {
     __unheap_leave(arena);
 }
 
-void *__unheap_take(Arena *arena, size_t size) {
-  uint32_t start = arena->top, length = (uint32_t)cells_for(size);
-  if (!LIKELY(size - 1 < (size_t)(LONG - 1) * CELL && start + length <= arena->limit))
-    return take_slowly(arena, size);
+static bool is_short(size_t size) { return size - 1 < (size_t)(LONG - 1) * CELL; }
+
+// Makes a short block at `start` the newest one. Returns false if the gap ends too soon.
+static bool bump(Arena *arena, uint32_t start, size_t size) {
+  uint32_t length = (uint32_t)cells_for(size);
+  if (!LIKELY(is_short(size) && start + length <= arena->limit))
+    return false;
   arena->top = start + length;
   arena->map[start] = (uint8_t)length;
-  return (char *)arena + (size_t)start * CELL;
+  return true;
+}
+
+void *__unheap_take_quickly(Arena *arena, size_t size) {
+  uint32_t start = arena->top;
+  return bump(arena, start, size) ? (char *)arena + (size_t)start * CELL : NULL;
+}
+
+void *__unheap_take_slowly(Arena *arena, size_t size) {
+  bool is_full = is_short(size) && !arena->credit && arena->has_spilled;
+  return is_full ? NULL : search(arena, size);
+}
+
+void *__unheap_take(Arena *arena, size_t size) {
+  void *block = __unheap_take_quickly(arena, size);
+  return LIKELY(block) ? block : search(arena, size);
 }
 
 SLOW_PATH void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignment) {
   if (__builtin_popcountl(alignment) != 1 || size - 1 >= LARGEST_ARENA)
-    return NULL;
-  char *block = take_slowly(arena, size + (alignment > CELL ? alignment - CELL : 0));
+    return refuse(arena);
+  char *block = search(arena, size + (alignment > CELL ? alignment - CELL : 0));
   if (!block)
     return NULL;
   size_t start = offset_of(arena, block) / CELL;
@@ -164,6 +190,8 @@ SLOW_PATH void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignmen
 bool __unheap_holds(const Arena *arena, const void *block) {
   return offset_of(arena, block) < arena->bytes;
 }
+
+bool __unheap_has_spilled(const Arena *arena) { return arena->has_spilled; }
 
 size_t __unheap_used(const Arena *arena) {
   size_t used = first_cell(arena->bytes);
@@ -184,9 +212,9 @@ bool __unheap_give(Arena *arena, void *block) {
   return true;
 }
 
-void *__unheap_resize(Arena *arena, void *block, size_t size) {
+SLOW_PATH void *__unheap_resize(Arena *arena, void *block, size_t size) {
   if (size - 1 >= arena->bytes)
-    return NULL;
+    return refuse(arena);
   size_t start = offset_of(arena, block) / CELL;
   size_t held = length_at(arena, start), length = cells_for(size);
   if (start + held == arena->top && start + length <= arena->limit) {
@@ -200,10 +228,17 @@ void *__unheap_resize(Arena *arena, void *block, size_t size) {
     shorten(arena, start, length);
     return block;
   }
-  void *moved = take_slowly(arena, size);
+  void *moved = search(arena, size);
   if (moved)
     __unheap_move_out(arena, block, moved, size);
   return moved;
+}
+
+bool __unheap_extend(Arena *arena, void *block, size_t size) {
+  if (!__unheap_holds(arena, block))
+    return false;
+  uint32_t start = (uint32_t)(offset_of(arena, block) / CELL), held = arena->map[start];
+  return start + held == arena->top && held <= cells_for(size) && bump(arena, start, size);
 }
 
 SLOW_PATH void __unheap_move_out(Arena *arena, void *block, void *to, size_t size) {

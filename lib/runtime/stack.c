@@ -137,3 +137,14 @@ void __unheap_leave(const void *buffer) {
   if (((uintptr_t)buffer << ALLOWANCE_BITS | UINT16_MAX) >= thread->outermost)
     thread->outermost = 0;
 }
+
+static _Thread_local Arena *volatile handed_over;
+
+void __unheap_hand_over(Arena *arena) { handed_over = arena; }
+
+// If a signal handler passes an arena in between, the interrupted function gets the empty one.
+Arena *__unheap_take_over(void) {
+  Arena *arena = handed_over;
+  handed_over = __unheap_empty();
+  return arena;
+}

@@ -1,6 +1,7 @@
 // Changes to the IR that LLVM's utilities make and the C API cannot.
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -94,6 +95,18 @@ void shim_erase_call(LLVMValueRef call) {
     invoke->getUnwindDest()->removePredecessor(site.getParent(), /*KeepOneInputPHIs=*/true);
   }
   site.eraseFromParent();
+}
+
+LLVMBasicBlockRef shim_split_edge(LLVMValueRef branch, unsigned edge) {
+  return wrap(SplitKnownCriticalEdge(unwrap<Instruction>(branch), edge));
+}
+
+void shim_guard_call(LLVMValueRef call, LLVMValueRef condition) {
+  Instruction *guarded = unwrap<Instruction>(call);
+  Instruction *end =
+      SplitBlockAndInsertIfThen(unwrap(condition), guarded, /*Unreachable=*/false,
+                                MDBuilder(guarded->getContext()).createUnlikelyBranchWeights());
+  guarded->moveBefore(*end->getParent(), end->getIterator());
 }
 
 void shim_cut_block(LLVMValueRef instruction) {

@@ -1,9 +1,13 @@
 // Joins the host's pipelines, and does what needs its pass managers.
 #include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Dominators.h>
@@ -175,6 +179,25 @@ bool shim_is_only_loop_exit(Host *host, LLVMBasicBlockRef from, LLVMBasicBlockRe
   const Loop *loop =
       host->functions.getResult<LoopAnalysis>(*unwrap(from)->getParent()).getLoopFor(unwrap(from));
   return loop && loop->getExitingBlock() == unwrap(from) && !loop->contains(unwrap(to));
+}
+
+LLVMBasicBlockRef shim_progressing_loop(Host *host, LLVMBasicBlockRef block) {
+  const Loop *loop = host->functions.getResult<LoopAnalysis>(*unwrap(block)->getParent())
+                         .getLoopFor(unwrap(block));
+  return loop && isMustProgress(loop->getOutermostLoop())
+             ? wrap(loop->getOutermostLoop()->getHeader())
+             : nullptr;
+}
+
+bool shim_is_worth_inlining(Host *host, LLVMValueRef call) {
+  CallBase &site = *unwrap<CallBase>(call);
+  FunctionAnalysisManager &analyses = host->functions;
+  return static_cast<bool>(getInlineCost(
+      site, getInlineParams(), analyses.getResult<TargetIRAnalysis>(*site.getCalledFunction()),
+      [&](Function &of) -> AssumptionCache & { return analyses.getResult<AssumptionAnalysis>(of); },
+      [&](Function &of) -> const TargetLibraryInfo & {
+        return analyses.getResult<TargetLibraryAnalysis>(of);
+      }));
 }
 
 void shim_run_passes(Host *host, LLVMValueRef function, const char *passes) {

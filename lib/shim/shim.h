@@ -55,10 +55,19 @@ LLVMBasicBlockRef shim_dominator(Host *host, LLVMBasicBlockRef block, LLVMBasicB
 double shim_frequency(Host *host, LLVMBasicBlockRef block);
 // Whether this edge is the only way out of the innermost loop around `from`.
 bool shim_is_only_loop_exit(Host *host, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+// The header of the outermost loop around a block, if the language says that this loop ends or has
+// side effects; else NULL.
+LLVMBasicBlockRef shim_progressing_loop(Host *host, LLVMBasicBlockRef block);
+// The verdict of LLVM's own cost model on a direct call.
+bool shim_is_worth_inlining(Host *host, LLVMValueRef call);
 bool shim_has_side_effects(LLVMValueRef instruction);
 
 // Edits
 
+// Puts a new, empty block on an edge of a branch, and returns it.
+LLVMBasicBlockRef shim_split_edge(LLVMValueRef branch, unsigned edge);
+// Makes a call with no uses run only if `condition` holds, which is unlikely.
+void shim_guard_call(LLVMValueRef call, LLVMValueRef condition);
 // Erases this instruction and the rest of its block, which is left with no terminator.
 void shim_cut_block(LLVMValueRef instruction);
 

@@ -22,7 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PARTS = ["lib", "include", "test", "docs"]
-STAGES = [["analyse", "rewrite"], ["programs"], ["robustness"]]  # the cheapest first
+STAGES = [["analyse", "rewrite"], ["programs", "hazards"], ["robustness"]]  # the cheapest first
 TIMEOUT_SECONDS = 300
 
 

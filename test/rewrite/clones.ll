@@ -23,7 +23,7 @@ declare void @free(ptr)
 
 ; CHECK: define noalias ptr @make(i64 %size)
 ; CHECK-NEXT: call ptr @malloc(i64 %size)
-define noalias ptr @make(i64 %size) memory(inaccessiblemem: readwrite) allocsize(0) {
+define noalias ptr @make(i64 %size) noinline memory(inaccessiblemem: readwrite) allocsize(0) {
   %p = call ptr @malloc(i64 %size)
   ret ptr %p
 }

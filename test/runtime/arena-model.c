@@ -18,7 +18,6 @@ typedef struct {
 typedef struct {
   Arena *arena;
   size_t first, end; // the cells that blocks may use
-
   bool used[LARGEST_ARENA / CELL];
   Block blocks[MOST_BLOCKS];
 } Model;
@@ -91,7 +90,9 @@ static Block give(Model *model, Block block) {
 static Block resize(Model *model, Block block, size_t size) {
   size_t kept = size < block.size ? size : block.size;
   expect_filled(block.start, block.size, block.fill);
-  unsigned char *start = __unheap_resize(model->arena, block.start, size);
+  unsigned char *start = __unheap_extend(model->arena, block.start, size)
+                             ? block.start
+                             : __unheap_resize(model->arena, block.start, size);
   set_used(model, block, false);
   if (start) {
     expect_filled(start, kept, block.fill);

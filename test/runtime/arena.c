@@ -39,6 +39,29 @@ static void serves_all_the_room(void) {
   }
 }
 
+static void remembers_each_refusal(void) {
+  for (int way = 0; way < 6; way++) {
+    open_arena(BYTES);
+    char *block = take(ROOM - 16);
+    expect(!__unheap_has_spilled(arena));
+    expect(!(way == 0   ? take(0)
+             : way == 1 ? take(17)
+             : way == 2 ? __unheap_take_slowly(arena, 17)
+             : way == 3 ? __unheap_take_aligned(arena, 8, 12)
+             : way == 4 ? __unheap_resize(arena, block, BYTES)
+                        : __unheap_resize(arena, block, SIZE_MAX)));
+    expect(__unheap_has_spilled(arena));
+  }
+}
+
+static void extends_only_the_newest(void) {
+  open_arena(BYTES);
+  char *older = take(32), *block = take(32), elsewhere;
+  expect(!__unheap_extend(arena, older, 48) && !__unheap_extend(arena, &elsewhere, 48));
+  expect(!__unheap_extend(arena, block, 16) && !__unheap_extend(arena, block, SIZE_MAX));
+  expect(__unheap_extend(arena, block, 48) && take(1) == block + 48);
+}
+
 static void holds_only_its_own(void) {
   open_arena(BYTES);
   char elsewhere;
@@ -51,7 +74,8 @@ static void holds_only_its_own(void) {
 // The empty arena is in read-only memory, so a write would crash.
 static void empty_has_nothing(void) {
   Arena *empty = __unheap_empty();
-  expect(!__unheap_take(empty, 1));
+  expect(__unheap_has_spilled(empty));
+  expect(!__unheap_take(empty, 1) && !__unheap_take_slowly(empty, 1));
   expect(!__unheap_take_aligned(empty, 1, 64));
   expect(!__unheap_holds(empty, empty));
   expect(!__unheap_give(empty, NULL));
@@ -139,6 +163,8 @@ static void aligns(void) {
 int main(void) {
   refuses_impossible_sizes();
   serves_all_the_room();
+  remembers_each_refusal();
+  extends_only_the_newest();
   holds_only_its_own();
   empty_has_nothing();
   reuses_everything();
