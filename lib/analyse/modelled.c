@@ -192,7 +192,7 @@ static NodeId add_allocation(const Use *use, const Callee *callee) {
   NodeId id = add_block(use->graph, use->site, callee, PORT_MADE, call,
                         size.least == size.most && size.most < FAR ? (int64_t)size.most : FAR);
   Node *node = node_at(use->graph, id);
-  if (size.least > analysis->largest_block)
+  if (size.least > analysis->largest_block && !node->pinned)
     node->pinned = new_reason(
         use->graph, (Reason){.kind = WHY_TOO_LARGE, .at = call, .number = analysis->largest_block});
   return id;
@@ -226,6 +226,24 @@ static Callee *add_allocator(const Use *use) {
   return callee;
 }
 
+// A direct call of operator new or delete must be made, and may run the program's replacement. That
+// still hands out fresh storage, where the call says so, and has no claim on what was kept in it.
+static bool is_bound_to_heap(const Use *use, const Reason *refusal) {
+  const Allocator *allocator = &use->model->allocator;
+  LLVMValueRef call = use->site->call->instruction;
+  return refusal->kind == WHY_NOBUILTIN && allocator->needs_builtin && call &&
+         (allocator->role == ROLE_FREE || ir_attribute(call, LLVMAttributeReturnIndex, "noalias"));
+}
+
+static void bind_to_heap(const Use *use, const Reason *refusal) {
+  Site site = *use->site;
+  site.foreign = refusal;
+  Use foreign = *use;
+  foreign.site = &site;
+  add_allocator(&foreign);
+  use->graph->calls_unknown = true;
+}
+
 // The call is of unknown code, but an allocation still gets its verdict.
 static void refuse(const Use *use, const Reason *refusal) {
   bind_unknown(use->graph, use->site, 0, refusal->kind);
@@ -243,7 +261,9 @@ Callee *bind_model(Graph *graph, const Site *site, const Model *model) {
       model_refusal(graph->context->analysis, model, site->call->instruction, site->target);
   // Exit handlers, like signal handlers, start a chain of their own: the old one never resumes.
   graph->calls_unknown |= model->reenters && !ir_has(site->target, "noreturn");
-  if (refusal)
+  if (refusal && is_bound_to_heap(&use, refusal))
+    bind_to_heap(&use, refusal);
+  else if (refusal)
     refuse(&use, refusal);
   else if (model->allocator.role)
     return add_allocator(&use);

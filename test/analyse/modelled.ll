@@ -20,6 +20,7 @@ declare i64 @malloc_usable_size(ptr)
 declare void @qsort(ptr, i64, i64, ptr)
 declare i32 @posix_memalign(ptr, i64, i64)
 declare ptr @_Znwm(i64)
+declare void @_ZdlPv(ptr)
 declare i64 @lseek(i32, i64, i32)
 
 define void @printed_as_string() { ; want: stack
@@ -230,6 +231,34 @@ define void @new_expression() { ; want: stack
 
 define void @direct_operator_new() { ; want: NoBuiltin
   call ptr @_Znwm(i64 8)
+  ret void
+}
+
+define void @kept_in_direct_operator_new() { ; want: NoBuiltin stack
+  %holder = call noalias ptr @_Znwm(i64 8)
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %holder
+  call void @_ZdlPv(ptr %holder)
+  ret void
+}
+
+define void @kept_in_operator_new_that_may_alias() { ; want: NoBuiltin StoredInUnknownMemory
+  %holder = call ptr @_Znwm(i64 8)
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %holder
+  ret void
+}
+
+define void @direct_operator_delete() { ; want: NoBuiltin
+  %p = call ptr @_Znwm(i64 8) builtin
+  call void @_ZdlPv(ptr %p)
+  ret void
+}
+
+define void @kept_in_no_builtin_malloc() { ; want: NoBuiltin StoredInUnknownMemory
+  %holder = call noalias ptr @malloc(i64 8) nobuiltin
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %holder
   ret void
 }
 
