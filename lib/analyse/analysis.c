@@ -129,7 +129,8 @@ void analyse(Analysis *analysis, Values disabled) {
                      .tbaa_kind = ir_metadata_kind(analysis->module, "tbaa"),
                      .stride_kind = ir_metadata_kind(analysis->module, STRIDE_HINT),
                      .member_kind = ir_metadata_kind(analysis->module, MEMBER_HINT),
-                     .length_kind = ir_metadata_kind(analysis->module, LENGTH_HINT)};
+                     .length_kind = ir_metadata_kind(analysis->module, LENGTH_HINT),
+                     .outer_kind = ir_metadata_kind(analysis->module, OUTER_HINT)};
   survey(analysis, disabled);
   find_buffers(&context);
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {

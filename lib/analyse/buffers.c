@@ -120,6 +120,8 @@ void find_buffers(Context *context) {
                             .tag = shim_attachment(instruction, context->tbaa_kind)};
       if (!access.tag || !(LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)))
         continue;
+      if (shim_attachment(instruction, context->outer_kind))
+        access.tag = shim_attachment(instruction, context->outer_kind);
       access.base = constant_base(context, ir_accessed_pointer(instruction), &access.offset);
       if (LLVMIsAConstant(access.base))
         continue;

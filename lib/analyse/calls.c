@@ -99,7 +99,7 @@ static Ref translate(Instance *instance, Ref ref) {
       *made = var->kind < NODE_LOCAL ? constant_ref(graph, var->value) : new_var(graph);
     instance->is_set[index] = true;
   }
-  return ref_moved(instance->refs[index], ref.move);
+  return add_move(instance->graph, instance->refs[index], ref.move);
 }
 
 static void replay(Instance *instance, Op op) {

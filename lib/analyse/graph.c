@@ -96,6 +96,14 @@ void add_assign(Graph *graph, Ref to, Ref from) {
     add_op(graph, (Op){.kind = OP_ASSIGN, .to = to, .from = from});
 }
 
+Ref add_move(Graph *graph, Ref ref, Position move) {
+  if (range_is_exact(move.at) || move.at.high == NO_HIGH || ref.move.at.stride <= move.at.stride)
+    return ref_moved(ref, move);
+  Ref element = new_var(graph);
+  add_assign(graph, element, ref);
+  return ref_moved(element, move);
+}
+
 Ref add_load(Graph *graph, Op load) {
   if (load.from.var < FIRST_VAR)
     return load.from;

@@ -184,8 +184,8 @@ typedef struct {
   Analysis *analysis;
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
-  unsigned tbaa_kind, stride_kind, member_kind, length_kind;
-  Map accesses, tag_pairs, tables, buffers, intrinsics;
+  unsigned tbaa_kind, stride_kind, member_kind, length_kind, outer_kind;
+  Map accesses, tag_pairs, nestings, tables, buffers, intrinsics;
 } Context;
 
 typedef struct {
@@ -243,6 +243,8 @@ Ref new_var(Graph *graph);
 Ref address_of(Graph *graph, NodeId node);
 void add_op(Graph *graph, Op op);
 void add_assign(Graph *graph, Ref to, Ref from);
+// Like ref_moved, but keeps a bounded subscript apart from an earlier one with a longer stride.
+Ref add_move(Graph *graph, Ref ref, Position move);
 // Adds an OP_LOAD unless there is one like it, and returns the result.
 Ref add_load(Graph *graph, Op load);
 void add_escape(Graph *graph, Ref ref, ReasonKind why, LLVMValueRef at, LLVMValueRef subject);

@@ -9,17 +9,18 @@
 #include <string.h>
 
 // A shorter array at the end of a struct is probably a flexible one, in the old spelling.
-enum { SMALLEST_BUFFER = 16, LARGEST_BUFFER = 4096, MOST_PADDING = 64 };
+enum { SMALLEST_BUFFER = 16, LARGEST_BUFFER = 4096, MOST_PADDING = 64, MOST_OUTER = 4 };
 
 typedef struct {
   Pool pool;
   LLVMModuleRef module;
   LLVMContextRef context;
   LLVMTargetDataRef layout;
-  unsigned tbaa_kind, stride_kind, member_kind, length_kind;
+  unsigned tbaa_kind, stride_kind, member_kind, length_kind, outer_kind;
   Map seen;
   Map descriptions; // from struct types to their TBAA types
   Values elements;  // accesses to array members
+  Values wrapped;   // stores to the only member of a struct
 } Notes;
 
 static LLVMMetadataRef number_metadata(const Notes *notes, uint64_t number) {
@@ -64,6 +65,18 @@ static bool is_byte_storage(LLVMTypeRef type) {
   return name && strncmp(name, "union.", strlen("union.")) == 0;
 }
 
+// A struct of nothing but arrays is named by no tag, only by the description of one around it.
+static void describe(Notes *notes, LLVMTypeRef type, LLVMMetadataRef description, unsigned count) {
+  map_at(&notes->pool, &notes->descriptions, key_of(type), 0)->pointer = description;
+  for (unsigned i = 0; i < count; i++) {
+    LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, i);
+    LLVMMetadataRef inner = shim_node_operand(description, 2 * i + 1);
+    if (LLVMGetTypeKind(member) == LLVMStructTypeKind &&
+        described_members(notes, inner, member) >= 2)
+      map_at(&notes->pool, &notes->descriptions, key_of(member), 0)->pointer = inner;
+  }
+}
+
 static void note_struct(Notes *notes, LLVMValueRef access, LLVMValueRef pointer) {
   LLVMMetadataRef tag = shim_attachment(access, notes->tbaa_kind);
   if (!tag || !LLVMIsAGetElementPtrInst(pointer))
@@ -76,7 +89,7 @@ static void note_struct(Notes *notes, LLVMValueRef access, LLVMValueRef pointer)
   unsigned count = described_members(notes, description, type), last = count - 1;
   if (count < 2)
     return;
-  map_at(&notes->pool, &notes->descriptions, key_of(type), 0)->pointer = description;
+  describe(notes, type, description, count);
   LLVMTypeRef member = LLVMStructGetTypeAtIndex(type, last);
   if (LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, last - 1)) != LLVMIntegerTypeKind ||
       (LLVMGetTypeKind(member) != LLVMArrayTypeKind && !is_byte_storage(member)))
@@ -122,15 +135,31 @@ static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
          !is_only_padded(member);
 }
 
+static LLVMMetadataRef description_of(const Notes *notes, LLVMTypeRef type) {
+  return map_get(&notes->descriptions, key_of(type), 0).pointer;
+}
+
+// From `&s->member[i]` to `s`.
+static LLVMValueRef struct_around(LLVMValueRef element) {
+  return LLVMGetOperand(LLVMGetOperand(element, 0), 0);
+}
+
 static void note_element(const Notes *notes, LLVMValueRef access) {
-  Member member;
-  if (!is_in_array_member(ir_accessed_pointer(access), &member))
+  LLVMValueRef pointer = ir_accessed_pointer(access);
+  Member member, outer;
+  if (!is_in_array_member(pointer, &member) || !description_of(notes, member.type))
     return;
-  LLVMMetadataRef hint[] = {
-      map_get(&notes->descriptions, key_of(member.type), 0).pointer,
+  LLVMMetadataRef place[1 + MOST_OUTER] = {
       number_metadata(notes, LLVMOffsetOfElement(notes->layout, member.type, member.index))};
-  if (hint[0])
-    LLVMSetMetadata(access, notes->member_kind, node_value(notes, hint, countof(hint)));
+  size_t count = 1;
+  for (pointer = struct_around(pointer);
+       count < countof(place) && is_in_array_member(pointer, &outer) &&
+       description_of(notes, outer.type);
+       pointer = struct_around(pointer))
+    place[count++] = description_of(notes, outer.type);
+  LLVMMetadataRef hint[] = {description_of(notes, member.type),
+                            LLVMMDNodeInContext2(notes->context, place, count)};
+  LLVMSetMetadata(access, notes->member_kind, node_value(notes, hint, countof(hint)));
 }
 
 // A constant length speaks for itself, and may well mean "this member and the next ones".
@@ -144,6 +173,56 @@ static void note_length(const Notes *notes, LLVMValueRef call, LLVMValueRef poin
     LLVMSetMetadata(call, notes->length_kind, node_value(notes, &size, 1));
 }
 
+static bool is_first_member(LLVMValueRef pointer) {
+  return steps_into(pointer, LLVMStructTypeKind) && LLVMIsNull(LLVMGetOperand(pointer, 2));
+}
+
+// The front end keeps each parameter in a variable. NULL unless `value` is one's unchanged value.
+static LLVMValueRef parameter_behind(LLVMValueRef value) {
+  if (!LLVMIsALoadInst(value) || !LLVMIsAAllocaInst(LLVMGetOperand(value, 0)))
+    return NULL;
+  LLVMValueRef parameter = NULL;
+  each_use (use, LLVMGetOperand(value, 0)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsALoadInst(user))
+      continue;
+    if (parameter || !LLVMIsAStoreInst(user) || !LLVMIsAArgument(LLVMGetOperand(user, 0)))
+      return NULL;
+    parameter = LLVMGetOperand(user, 0);
+  }
+  return parameter;
+}
+
+// The struct whose first member all calls pass for this parameter, or NULL.
+static LLVMTypeRef struct_passed_for(LLVMValueRef parameter) {
+  LLVMValueRef function = LLVMGetParamParent(parameter);
+  bool is_own_copy =
+      ir_is_discardable(function) || LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage;
+  if (!is_own_copy || shim_is_address_taken(function))
+    return NULL;
+  LLVMTypeRef outer = NULL;
+  each_use (use, function) {
+    LLVMValueRef call = LLVMGetUser(use);
+    LLVMValueRef argument =
+        ir_is_call(call) ? LLVMGetOperand(call, ir_parameter_index(parameter)) : NULL;
+    if (!is_first_member(argument) || (outer && outer != LLVMGetGEPSourceElementType(argument)))
+      return NULL;
+    outer = LLVMGetGEPSourceElementType(argument);
+  }
+  return outer;
+}
+
+static void note_outer(const Notes *notes, LLVMValueRef store) {
+  LLVMMetadataRef tag = shim_attachment(store, notes->tbaa_kind);
+  LLVMValueRef parameter = parameter_behind(LLVMGetOperand(ir_accessed_pointer(store), 0));
+  if (!tag || !parameter)
+    return;
+  LLVMMetadataRef hint[] = {description_of(notes, struct_passed_for(parameter)),
+                            shim_node_operand(tag, 1), number_metadata(notes, 0)};
+  if (hint[0])
+    LLVMSetMetadata(store, notes->outer_kind, node_value(notes, hint, countof(hint)));
+}
+
 static void note_instruction(Notes *notes, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   if (opcode == LLVMSDiv || opcode == LLVMUDiv) {
@@ -153,6 +232,9 @@ static void note_instruction(Notes *notes, LLVMValueRef instruction) {
     note_struct(notes, instruction, pointer);
     if (steps_into(pointer, LLVMArrayTypeKind))
       push(&notes->pool, notes->elements, instruction);
+    else if (opcode == LLVMStore && is_first_member(pointer) &&
+             LLVMCountStructElementTypes(LLVMGetGEPSourceElementType(pointer)) == 1)
+      push(&notes->pool, notes->wrapped, instruction);
   } else if (opcode == LLVMCall && LLVMIsAMemIntrinsic(instruction)) {
     note_length(notes, instruction, LLVMGetOperand(instruction, 0));
     note_length(notes, instruction, LLVMGetOperand(instruction, 1));
@@ -166,12 +248,15 @@ void unheap_prepare(LLVMModuleRef module) {
                  .tbaa_kind = ir_metadata_kind(module, "tbaa"),
                  .stride_kind = ir_metadata_kind(module, STRIDE_HINT),
                  .member_kind = ir_metadata_kind(module, MEMBER_HINT),
-                 .length_kind = ir_metadata_kind(module, LENGTH_HINT)};
+                 .length_kind = ir_metadata_kind(module, LENGTH_HINT),
+                 .outer_kind = ir_metadata_kind(module, OUTER_HINT)};
   each_function (function, module)
     each_instruction (instruction, function)
       note_instruction(&notes, instruction);
   each (access, notes.elements)
     note_element(&notes, *access);
+  each (store, notes.wrapped)
+    note_outer(&notes, *store);
   // An inlined copy would lose the annotation.
   Annotations annotations = annotations_of(&notes.pool, module);
   each (function, annotations.off)

@@ -6,12 +6,18 @@
 #define STRIDE_HINT "unheap.stride"
 
 // On a load or a store of an element of an array that is not its struct's last member: the struct's
-// TBAA type, and the member's offset. TBAA itself says nothing of that.
+// TBAA type, and a list of the member's offset and the types that have such structs in an array, as
+// in `outer->items[i].name[k]`. TBAA itself says nothing of that.
 #define MEMBER_HINT "unheap.member"
 
 // On a memcpy, memmove or memset from the start of an array that is not its struct's last member:
 // the array's size.
 #define LENGTH_HINT "unheap.length"
+
+// On a store to the only member of a struct, in a function that is only ever given the first member
+// of one other struct: a TBAA tag that names the outer one. Zeroing a string's length may be folded
+// into a memset, and then this store is all that shows the string.
+#define OUTER_HINT "unheap.outer"
 
 // Named metadata with a (TBAA struct type, offset, size) for each struct that may end in a small
 // buffer: an array of bytes or a union, after an integer. Anywhere else, its address could also

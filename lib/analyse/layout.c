@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_ARITHMETIC = 5, LONGEST_GEP_CHAIN = 8, DEEPEST_TBAA_TYPE = 16 };
+enum { DEEPEST_ARITHMETIC = 5, LONGEST_GEP_CHAIN = 8, DEEPEST_TBAA_TYPE = 16, MOST_USES = 32 };
 
 // NOLINTNEXTLINE(misc-no-recursion): LLVM itself recurses over nested types
 bool can_carry(const Context *context, LLVMTypeRef type) {
@@ -77,11 +77,33 @@ Op access_op(Context *context, LLVMValueRef instruction, LLVMValueRef value, OpK
   return op;
 }
 
-// A TBAA tag is (struct, type, offset), and a member hint (struct, offset).
+// A TBAA tag is (struct, type, offset), and a member hint (struct, (offset, outer structs)).
 static bool is_member_hint(LLVMMetadataRef tag) { return !shim_node_operand(tag, 2); }
 
-static LLVMMetadataRef member_offset(LLVMMetadataRef tag) {
-  return shim_node_operand(tag, is_member_hint(tag) ? 1 : 2);
+static LLVMMetadataRef member_offset(LLVMMetadataRef hint) {
+  return shim_node_operand(shim_node_operand(hint, 1), 0);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_TBAA_TYPE
+static bool contains(Context *context, LLVMMetadataRef outer, LLVMMetadataRef inner, int depth) {
+  uint64_t known = map_get(&context->nestings, key_of(outer), key_of(inner)).number;
+  if (known || depth == DEEPEST_TBAA_TYPE)
+    return known > 1;
+  bool is_found = outer == inner;
+  for (unsigned i = 1; !is_found && shim_node_operand(outer, i); i += 2)
+    is_found = contains(context, shim_node_operand(outer, i), inner, depth + 1);
+  map_at(context->analysis->pool, &context->nestings, key_of(outer), key_of(inner))->number =
+      1 + is_found;
+  return is_found;
+}
+
+// A tag's path never leads into an array, and its struct cannot lie inside a part of itself.
+static bool is_field_around(Context *context, LLVMMetadataRef tag, LLVMMetadataRef hint) {
+  LLVMMetadataRef type = shim_node_operand(tag, 0), place = shim_node_operand(hint, 1);
+  for (unsigned i = 1; shim_node_operand(place, i); i++)
+    if (contains(context, type, shim_node_operand(place, i), 0))
+      return true;
+  return contains(context, type, shim_node_operand(hint, 0), 0);
 }
 
 // A subscript stays within its member. Beyond that, programs do cast between structs that begin
@@ -90,7 +112,9 @@ static LLVMMetadataRef member_offset(LLVMMetadataRef tag) {
 bool tags_may_meet(Context *context, LLVMMetadataRef a, LLVMMetadataRef b, bool is_offset_lost) {
   if (!a || !b || a == b)
     return true;
-  if (is_member_hint(a) || is_member_hint(b))
+  if (is_member_hint(a) != is_member_hint(b))
+    return is_member_hint(a) ? !is_field_around(context, b, a) : !is_field_around(context, a, b);
+  if (is_member_hint(a))
     return shim_node_operand(a, 0) != shim_node_operand(b, 0) ||
            member_offset(a) == member_offset(b);
   if (!is_offset_lost)
@@ -201,13 +225,46 @@ static Range congruence(const Context *context, LLVMValueRef value, int depth) {
   }
 }
 
-static Range index_range(const Context *context, LLVMValueRef integer, bool may_wrap) {
+// Whether the block of `first` has run whenever `second` is reached.
+static bool is_on_the_way(const Context *context, LLVMValueRef first, LLVMValueRef second) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(first),
+                    other = LLVMGetInstructionParent(second);
+  return block != other && shim_dominator(context->analysis->host, block, other) == block;
+}
+
+// The stride hint is lost when two equal differences become one. What is left is the division by
+// the element size, which tells as much once the program has relied on its being exact.
+static int64_t exact_divisor(const Context *context, LLVMValueRef integer, LLVMValueRef gep) {
+  if (!gep || LLVMGetInstructionOpcode(integer) != LLVMSub)
+    return 1;
+  int uses = 0;
+  each_use (use, integer) {
+    LLVMValueRef user = LLVMGetUser(use);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+    bool is_shift = opcode == LLVMAShr || opcode == LLVMLShr;
+    int64_t number;
+    if (uses++ == MOST_USES)
+      break;
+    if ((is_shift || opcode == LLVMSDiv) && LLVMGetExact(user) &&
+        ir_constant(LLVMGetOperand(user, 1), &number) && number > 0 &&
+        number < (is_shift ? 30 : FAR) && is_on_the_way(context, user, gep) &&
+        shim_must_not_be_poison(user))
+      return is_shift ? INT64_C(1) << number : number;
+  }
+  return 1;
+}
+
+// `gep` is the user of the integer, if it has one.
+static Range index_range(const Context *context, LLVMValueRef integer, LLVMValueRef gep) {
   LLVMTypeRef type = LLVMTypeOf(integer);
   if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) > 64)
     return range_multiples(1);
   Range range = unbounded(congruence(context, integer, 0));
   if (range_is_exact(range))
     return LLVMIsAConstantInt(integer) ? range : range_multiples(1);
+  if (range.stride == 1)
+    range = range_multiples(exact_divisor(context, integer, gep));
+  bool may_wrap = !gep || !LLVMIsInBounds(gep);
   int64_t low, high;
   shim_integer_bounds(context->analysis->module, integer, &low, &high);
   if (may_wrap && (low < -FAR || high > FAR))
@@ -216,7 +273,7 @@ static Range index_range(const Context *context, LLVMValueRef integer, bool may_
 }
 
 Range integer_range(const Context *context, LLVMValueRef integer) {
-  return index_range(context, integer, true);
+  return index_range(context, integer, NULL);
 }
 
 Range gep_offset(const Context *context, LLVMValueRef gep) {
@@ -239,7 +296,7 @@ Range gep_offset(const Context *context, LLVMValueRef gep) {
     uint64_t size = shim_fixed_size(context->analysis->module, type, true);
     if (size > FAR)
       return range_multiples(1);
-    Range step = range_scale(index_range(context, index, may_wrap), (int64_t)size);
+    Range step = range_scale(index_range(context, index, gep), (int64_t)size);
     if (is_unsigned && !may_wrap)
       range_clip(&step, 0, NO_HIGH);
     offset = range_add(offset, step);

@@ -144,8 +144,9 @@ static void lower_gep(Lowering *lowering, LLVMValueRef gep) {
     if (is_address(lowering->context, LLVMGetOperand(gep, (unsigned)i)))
       reveal(lowering, gep, LLVMGetOperand(gep, (unsigned)i));
   Ref ref = used_ref(lowering, gep, base, 0);
-  define(lowering, gep, 0,
-         ref.var < FIRST_VAR ? ref : ref_plus(ref, gep_offset(lowering->context, gep)));
+  if (ref.var >= FIRST_VAR)
+    ref = add_move(lowering->graph, ref, position_at(gep_offset(lowering->context, gep)));
+  define(lowering, gep, 0, ref);
 }
 
 static bool is_only_compared(LLVMValueRef value) {

@@ -13,6 +13,14 @@ typedef struct {
   bool is_blurred; // the access starts somewhere in `span`, not at its start
 } Region;
 
+// Whether the access is to a number in an array of known length, in each element of another array.
+// One range cannot hold both strides, but it can if the inner array is taken as a whole.
+static bool is_in_inner_array(Position base, Position move, const Op *op) {
+  bool is_number = op->kind == OP_READ || (op->kind == OP_STORE && op->from.var == UNKNOWN_VAR);
+  return is_number && !base.window && !move.window && move.at.stride == op->size &&
+         move.at.low != NO_LOW && (int64_t)move.at.high - move.at.low < base.at.stride;
+}
+
 static bool region_of(const Graph *graph, Target target, Position move, const Op *op,
                       Region *region) {
   const Node *node = node_at(graph, target.node);
@@ -23,6 +31,9 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
     region->span = (Span){range_at(0), 1};
     return true;
   }
+  if (is_in_inner_array(target.position, move, op))
+    region->span = (Span){range_add(target.position.at, range_at(move.at.low)),
+                          move.at.high - move.at.low + op->size};
   if (position.window && is_bytewise && (position.moved || op->size >= FAR))
     *region = (Region){target.node, {position.at, position.window}, position.moved};
   // No correct program reaches outside an object. A summary's access may stand for several, though,

@@ -123,6 +123,85 @@ define void @stride_hits(i64 %i) { ; want: heap
   ret void
 }
 
+define void @exact_division_misses(i64 %a, i64 %b, i1 %c) { ; want: stack
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  call void @fill(ptr %array, ptr %p)
+  %bytes = sub i64 %a, %b
+  %count = ashr exact i64 %bytes, 4
+  %is_empty = icmp eq i64 %count, 0
+  br i1 %is_empty, label %use, label %more
+more:
+  br label %use
+use:
+  %at = getelementptr inbounds i8, ptr %array, i64 %bytes
+  call void @keep_content(ptr %at)
+  ret void
+}
+
+define void @exact_division_hits(i64 %a, i64 %b, i1 %c) { ; want: heap
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  call void @fill(ptr %array, ptr %p)
+  %bytes = sub i64 %a, %b
+  %count = ashr exact i64 %bytes, 3
+  %is_empty = icmp eq i64 %count, 0
+  br i1 %is_empty, label %use, label %more
+more:
+  br label %use
+use:
+  %at = getelementptr inbounds i8, ptr %array, i64 %bytes
+  call void @keep_content(ptr %at)
+  ret void
+}
+
+define void @inexact_division(i64 %a, i64 %b, i1 %c) { ; want: heap
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  call void @fill(ptr %array, ptr %p)
+  %bytes = sub i64 %a, %b
+  %count = ashr i64 %bytes, 4
+  %is_empty = icmp eq i64 %count, 0
+  br i1 %is_empty, label %use, label %more
+more:
+  br label %use
+use:
+  %at = getelementptr inbounds i8, ptr %array, i64 %bytes
+  call void @keep_content(ptr %at)
+  ret void
+}
+
+define void @exact_division_on_one_path(i64 %a, i64 %b, i1 %c) { ; want: heap
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  call void @fill(ptr %array, ptr %p)
+  %bytes = sub i64 %a, %b
+  br i1 %c, label %divide, label %use
+divide:
+  %count = ashr exact i64 %bytes, 4
+  %is_empty = icmp eq i64 %count, 0
+  br i1 %is_empty, label %use, label %more
+more:
+  br label %use
+use:
+  %at = getelementptr inbounds i8, ptr %array, i64 %bytes
+  call void @keep_content(ptr %at)
+  ret void
+}
+
+define void @exact_division_that_may_be_poison(i64 %a, i64 %b, i1 %c) { ; want: heap
+  %array = alloca [64 x ptr]
+  %p = call ptr @malloc(i64 8)
+  call void @fill(ptr %array, ptr %p)
+  %bytes = sub i64 %a, %b
+  %count = ashr exact i64 %bytes, 4
+  br label %use
+use:
+  %at = getelementptr inbounds i8, ptr %array, i64 %bytes
+  call void @keep_content(ptr %at)
+  ret void
+}
+
 define void @mask_misses(i64 %i) { ; want: stack
   %array = alloca [64 x ptr]
   %p = call ptr @malloc(i64 8)

@@ -85,3 +85,53 @@ void length_of_last_member(size_t length) {
   } longer = {{0}, malloc(1)}; // expected-remark {{stored in global 'copy'}}
   copy_raw(&longer.raw, length);
 }
+
+typedef struct Table {
+  char widths[32];
+  short codes[64];
+} Table;
+
+typedef struct Decoder {
+  char *block;
+  Table table;
+  Item items[4];
+  long count;
+} Decoder;
+
+NOINLINE void set_output(Decoder *decoder, char *block) { decoder->block = block; }
+NOINLINE int width(const Table *table, long index) { return table->widths[index]; }
+NOINLINE int item_letter(const Decoder *decoder, long item, long index) {
+  return decoder->items[item].name[index];
+}
+
+int subscript_in_a_nested_struct(long index) {
+  Decoder decoder = {0};
+  set_output(&decoder, malloc(1)); // expected-remark {{does not escape}}
+  return width(&decoder.table, index) + item_letter(&decoder, index, index);
+}
+
+int subscript_of_an_unrelated_struct(long index) {
+  Decoder decoder = {0};
+  set_output(&decoder, malloc(1)); // expected-remark {{read as raw data}}
+  return page_byte((const Page *)&decoder, index);
+}
+
+typedef struct Key {
+  char *block;
+  unsigned char id[16];
+} Key;
+
+NOINLINE void set_key(Key *keys, long index, char *block) { keys[index].block = block; }
+NOINLINE int nibble(const unsigned char *bytes, long index) { return bytes[index & 15]; }
+
+int bounded_index_in_each_element(long index) {
+  Key keys[8] = {0};
+  set_key(keys, index, malloc(1)); // expected-remark {{does not escape}}
+  return nibble(keys[index].id, index);
+}
+
+int bounded_index_that_reaches_the_next(long index) {
+  Key keys[8] = {0};
+  set_key(keys, index, malloc(1)); // expected-remark {{read as raw data}}
+  return nibble(keys[index].id + 1, index);
+}
