@@ -127,7 +127,7 @@ void analyse(Analysis *analysis, Values disabled) {
                      .layout = layout,
                      .pointer_bytes = LLVMPointerSize(layout),
                      .tbaa_kind = ir_metadata_kind(analysis->module, "tbaa"),
-                     .stride_kind = ir_metadata_kind(analysis->module, STRIDE_HINT),
+                     .stride_kind = ir_metadata_kind(analysis->module, "noalias"),
                      .member_kind = ir_metadata_kind(analysis->module, MEMBER_HINT),
                      .length_kind = ir_metadata_kind(analysis->module, LENGTH_HINT),
                      .outer_kind = ir_metadata_kind(analysis->module, OUTER_HINT)};

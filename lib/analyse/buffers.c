@@ -98,6 +98,19 @@ static bool stores_own_address(const Context *context, const Sighting *sighting,
          field < stored && names_field(sighting, shim_attachment(store, context->tbaa_kind));
 }
 
+// Whether an access at this offset in the struct names the member struct that lies there.
+static bool names_member(const Sighting *sighting, LLVMMetadataRef tag, int64_t offset) {
+  int64_t inner, start;
+  if (!shim_metadata_number(shim_node_operand(tag, 2), &inner))
+    return false;
+  for (unsigned i = 1; shim_metadata_number(shim_node_operand(sighting->type, i + 1), &start);
+       i += 2)
+    if (start + inner == offset &&
+        shim_node_operand(sighting->type, i) == shim_node_operand(tag, 0))
+      return true;
+  return false;
+}
+
 // An access that names no struct says nothing either way.
 static void weigh(const Context *context, Sighting *sighting, const TypedAccess *access) {
   int64_t offset = access->offset - sighting->start;
@@ -105,6 +118,7 @@ static void weigh(const Context *context, Sighting *sighting, const TypedAccess 
     return;
   sighting->buffer->is_pointed_to |= stores_own_address(context, sighting, access->instruction);
   sighting->is_disputed |= !names_field(sighting, access->tag) &&
+                           !names_member(sighting, access->tag, offset) &&
                            shim_node_operand(access->tag, 0) != shim_node_operand(access->tag, 1);
 }
 
@@ -160,9 +174,11 @@ static bool is_about_struct(const Context *context, const Sighting *sighting, LL
                             LLVMValueRef pointer) {
   if (LLVMIsAStoreInst(user))
     return names_field(sighting, shim_attachment(user, context->tbaa_kind));
+  bool is_choice = LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
+  if (is_choice && is_field_value(context, sighting, user))
+    return true;
   for (int i = 0; i < LLVMGetNumOperands(user) && i < MOST_USES; i++) {
     LLVMValueRef other = LLVMGetOperand(user, (unsigned)i);
-    bool is_choice = LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
     if (other != pointer && ir_is_pointer(other) == is_choice &&
         is_field_value(context, sighting, other))
       return true;

@@ -5,6 +5,7 @@
 #include "support/ir.h"
 #include "support/map.h"
 
+#include <inttypes.h>
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -31,7 +32,11 @@ static LLVMValueRef node_value(const Notes *notes, LLVMMetadataRef *operands, si
   return LLVMMetadataAsValue(notes->context, LLVMMDNodeInContext2(notes->context, operands, count));
 }
 
-static void note_difference(const Notes *notes, LLVMValueRef division) {
+static LLVMMetadataRef text_metadata(const Notes *notes, const char *text) {
+  return LLVMMDStringInContext2(notes->context, text, strlen(text));
+}
+
+static void note_difference(Notes *notes, LLVMValueRef division) {
   LLVMValueRef difference = LLVMGetOperand(division, 0);
   int64_t stride;
   if (!LLVMGetExact(division) || !ir_constant(LLVMGetOperand(division, 1), &stride) || stride < 2 ||
@@ -39,8 +44,11 @@ static void note_difference(const Notes *notes, LLVMValueRef division) {
       !ir_is_pointer_to_integer(LLVMGetOperand(difference, 0)) ||
       !ir_is_pointer_to_integer(LLVMGetOperand(difference, 1)))
     return;
-  LLVMMetadataRef size = number_metadata(notes, (uint64_t)stride);
-  LLVMSetMetadata(difference, notes->stride_kind, node_value(notes, &size, 1));
+  LLVMMetadataRef name = text_metadata(notes, STRIDE_HINT);
+  LLVMMetadataRef parts[] = {text_metadata(notes, pool_printf(&notes->pool, "%" PRId64, stride)),
+                             LLVMMDNodeInContext2(notes->context, &name, 1)};
+  LLVMMetadataRef scope = LLVMMDNodeInContext2(notes->context, parts, countof(parts));
+  LLVMSetMetadata(difference, notes->stride_kind, node_value(notes, &scope, 1));
 }
 
 // A TBAA struct type is a name, then a type and an offset for each member. Returns how many there
@@ -63,6 +71,14 @@ static bool is_byte_storage(LLVMTypeRef type) {
     return LLVMGetElementType(type) == LLVMInt8TypeInContext(LLVMGetTypeContext(type));
   const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
   return name && strncmp(name, "union.", strlen("union.")) == 0;
+}
+
+static void add_buffer(const Notes *notes, LLVMMetadataRef description, LLVMTypeRef type,
+                       unsigned index, uint64_t size) {
+  LLVMMetadataRef hint[] = {description,
+                            number_metadata(notes, LLVMOffsetOfElement(notes->layout, type, index)),
+                            number_metadata(notes, size)};
+  LLVMAddNamedMetadataOperand(notes->module, BUFFER_HINTS, node_value(notes, hint, countof(hint)));
 }
 
 // A struct of nothing but arrays is named by no tag, only by the description of one around it.
@@ -96,10 +112,7 @@ static void note_struct(Notes *notes, LLVMValueRef access, LLVMValueRef pointer)
     return;
   uint64_t size = LLVMABISizeOfType(notes->layout, member);
   bool is_buffer = is_byte_storage(member) && size >= SMALLEST_BUFFER && size <= LARGEST_BUFFER;
-  LLVMMetadataRef hint[] = {description,
-                            number_metadata(notes, LLVMOffsetOfElement(notes->layout, type, last)),
-                            number_metadata(notes, is_buffer ? size : 0)};
-  LLVMAddNamedMetadataOperand(notes->module, BUFFER_HINTS, node_value(notes, hint, countof(hint)));
+  add_buffer(notes, description, type, last, is_buffer ? size : 0);
 }
 
 static bool steps_into(LLVMValueRef gep, LLVMTypeKind kind) {
@@ -223,6 +236,19 @@ static void note_outer(const Notes *notes, LLVMValueRef store) {
     LLVMSetMetadata(store, notes->outer_kind, node_value(notes, hint, countof(hint)));
 }
 
+// `s->buckets = &s->last`
+static void note_own_pointer(const Notes *notes, LLVMValueRef store) {
+  LLVMValueRef value = LLVMGetOperand(store, 0), field = LLVMGetOperand(store, 1);
+  if (!steps_into(value, LLVMStructTypeKind) || !steps_into(field, LLVMStructTypeKind))
+    return;
+  LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
+  unsigned index = (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(value, 2));
+  if (type == LLVMGetGEPSourceElementType(field) && description_of(notes, type) &&
+      index + 1 == LLVMCountStructElementTypes(type) &&
+      LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, index)) == LLVMPointerTypeKind)
+    add_buffer(notes, description_of(notes, type), type, index, LLVMPointerSize(notes->layout));
+}
+
 static void note_instruction(Notes *notes, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   if (opcode == LLVMSDiv || opcode == LLVMUDiv) {
@@ -230,6 +256,8 @@ static void note_instruction(Notes *notes, LLVMValueRef instruction) {
   } else if (opcode == LLVMLoad || opcode == LLVMStore) {
     LLVMValueRef pointer = ir_accessed_pointer(instruction);
     note_struct(notes, instruction, pointer);
+    if (opcode == LLVMStore)
+      note_own_pointer(notes, instruction);
     if (steps_into(pointer, LLVMArrayTypeKind))
       push(&notes->pool, notes->elements, instruction);
     else if (opcode == LLVMStore && is_first_member(pointer) &&
@@ -246,7 +274,7 @@ void unheap_prepare(LLVMModuleRef module) {
                  .context = LLVMGetModuleContext(module),
                  .layout = LLVMGetModuleDataLayout(module),
                  .tbaa_kind = ir_metadata_kind(module, "tbaa"),
-                 .stride_kind = ir_metadata_kind(module, STRIDE_HINT),
+                 .stride_kind = ir_metadata_kind(module, "noalias"),
                  .member_kind = ir_metadata_kind(module, MEMBER_HINT),
                  .length_kind = ir_metadata_kind(module, LENGTH_HINT),
                  .outer_kind = ir_metadata_kind(module, OUTER_HINT)};

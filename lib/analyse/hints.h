@@ -2,7 +2,9 @@
 #ifndef UNHEAP_ANALYSE_HINTS_H
 #define UNHEAP_ANALYSE_HINTS_H
 
-// On a `sub` that is a difference of two pointers into one array: the size of an element.
+// On a `sub` that is a difference of two pointers into one array: the size of an element. It is
+// spelt as a `noalias` scope, which means nothing there, in a domain of this name. Metadata of a
+// kind of our own would be dropped whenever two equal differences become one.
 #define STRIDE_HINT "unheap.stride"
 
 // On a load or a store of an element of an array that is not its struct's last member: the struct's
@@ -23,7 +25,8 @@
 // buffer: an array of bytes or a union, after an integer. Anywhere else, its address could also
 // mean "the rest of the struct" or "the end of the array before". TBAA does not give the sizes of
 // arrays, so two structs may share a type. Any other array in that place is therefore noted too, as
-// size 0.
+// size 0. A last member that is a single pointer counts too, if the struct itself points to it, as
+// a hash table may to its only bucket.
 #define BUFFER_HINTS "unheap.buffers"
 
 #endif

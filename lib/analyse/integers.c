@@ -8,6 +8,7 @@ enum {
   ALIGNMENT_BITS = 12, // the offset within a page says nothing of where an object is
   NUDGE = 1 << ALIGNMENT_BITS,
   DEEPEST_SUM = 4,
+  NO_SUM = DEEPEST_SUM + 1,
   LONGEST_WALK = 128,
 };
 
@@ -91,10 +92,15 @@ static bool is_linear(LLVMValueRef value) {
          (opcode == LLVMXor && constant_operand(value, &mask) && mask == -1);
 }
 
-// The addresses that a sum adds and subtracts.
-typedef struct {
-  LLVMValueRef plus, minus;
-} Terms;
+static void add_addresses(Addresses *sum, const Addresses *more) {
+  for (int i = 0; i < more->count; i++, sum->count++)
+    if (sum->count < MOST_TERMS)
+      sum->at[sum->count] = more->at[i];
+}
+
+static bool is_balanced(const Terms *terms) {
+  return terms->plus.count == terms->minus.count && terms->plus.count <= MOST_TERMS;
+}
 
 static Terms terms_of(Context *context, LLVMValueRef value, int depth);
 
@@ -106,33 +112,37 @@ static Terms combine(Context *context, LLVMValueRef sum, int depth) {
   Terms right = terms_of(context, LLVMGetOperand(sum, 1), depth);
   if (LLVMGetInstructionOpcode(sum) == LLVMSub)
     right = (Terms){right.minus, right.plus};
-  if ((left.plus && right.plus) || (left.minus && right.minus))
-    return (Terms){0};
-  return (Terms){left.plus ? left.plus : right.plus, left.minus ? left.minus : right.minus};
+  add_addresses(&left.plus, &right.plus);
+  add_addresses(&left.minus, &right.minus);
+  return left;
 }
 
 // A difference that is already complete is just a number.
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_SUM
 static Terms terms_of(Context *context, LLVMValueRef value, int depth) {
   if (is_address(context, value))
-    return (Terms){value, NULL};
+    return (Terms){.plus = {{value}, 1}};
   Terms terms = depth && is_linear(value) ? combine(context, value, depth - 1) : (Terms){0};
-  return terms.plus && terms.minus ? (Terms){0} : terms;
+  return is_balanced(&terms) ? (Terms){0} : terms;
 }
 
-bool is_difference(Context *context, LLVMValueRef instruction, LLVMValueRef *plus,
-                   LLVMValueRef *minus) {
-  Terms terms = is_linear(instruction) ? combine(context, instruction, DEEPEST_SUM) : (Terms){0};
-  *plus = terms.plus;
-  *minus = terms.minus;
-  return terms.plus && terms.minus;
+bool is_difference(Context *context, LLVMValueRef instruction, Terms *terms) {
+  *terms = is_linear(instruction) ? combine(context, instruction, DEEPEST_SUM) : (Terms){0};
+  return terms->plus.count && is_balanced(terms);
+}
+
+static bool has_address(const Addresses *addresses, LLVMValueRef address) {
+  for (int i = 0; i < addresses->count; i++)
+    if (addresses->at[i] == address)
+      return true;
+  return false;
 }
 
 // A number that was computed from an address or a difference.
 typedef struct {
   LLVMValueRef value;
-  int32_t shift;       // its lowest bit comes from this bit of the original, or from lower ones
-  uint16_t is_sum;     // only additions and subtractions lie in between
+  int32_t shift; // its lowest bit comes from this bit of the original, or from lower ones
+  uint16_t sums; // the additions and subtractions in between; NO_SUM if there is more than that
   uint16_t has_digits; // it has been cut up, so that as an index it would spell the original
 } Derived;
 
@@ -162,7 +172,8 @@ static bool is_choice(LLVMValueRef user) {
 
 // What `user` makes of `from`. Returns false if it is no arithmetic.
 static bool derive(Derived from, LLVMValueRef user, Derived *to) {
-  *to = (Derived){user, from.shift, from.is_sum && is_linear(user), from.has_digits};
+  uint16_t sums = from.sums < NO_SUM && is_linear(user) ? from.sums + 1 : NO_SUM;
+  *to = (Derived){user, from.shift, sums, from.has_digits};
   LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
   int64_t count;
   if (is_linear(user) || is_choice(user) || opcode == LLVMMul)
@@ -204,9 +215,9 @@ static bool is_harmless(const Walk *walk, Derived from, LLVMValueRef user) {
            ((LLVMIsAGetElementPtrInst(user) && !LLVMIsNull(LLVMGetOperand(user, 0))) ||
             LLVMIsAMemIntrinsic(user));
   // The difference answers for itself.
-  LLVMValueRef plus, minus;
-  return from.is_sum && is_difference(walk->context, user, &plus, &minus) &&
-         (plus == walk->address || minus == walk->address);
+  Terms terms;
+  return from.sums <= DEEPEST_SUM && is_difference(walk->context, user, &terms) &&
+         (has_address(&terms.plus, walk->address) || has_address(&terms.minus, walk->address));
 }
 
 // Returns false if the use lets the value out, or if there are too many to tell.
@@ -235,15 +246,15 @@ static bool reveals(Walk *walk) {
 
 bool reveals_address(Context *context, LLVMValueRef user, LLVMValueRef address) {
   Walk walk = {.context = context, .address = address};
-  Derived start = {user, 0, false, false};
+  Derived start = {user, 0, NO_SUM, false};
   // A narrow ptrtoint is itself the first number.
   if (ir_is_pointer_to_integer(user))
     walk.found[walk.count++] = start;
-  else if (!follow(&walk, (Derived){address, 0, true, false}, user))
+  else if (!follow(&walk, (Derived){address, 0, 0, false}, user))
     return true;
   return reveals(&walk);
 }
 
 bool reveals_difference(Context *context, LLVMValueRef difference) {
-  return reveals(&(Walk){context, NULL, {{.value = difference}}, 1});
+  return reveals(&(Walk){context, NULL, {{.value = difference, .sums = NO_SUM}}, 1});
 }

@@ -11,9 +11,21 @@ bool is_address(Context *context, LLVMValueRef value);
 // gives the operand and how far the result may lie from it.
 bool is_nudge(Context *context, LLVMValueRef instruction, LLVMValueRef *address, Range *distance);
 
-// Whether the instruction completes `plus - minus`, with any numbers added along the way.
-bool is_difference(Context *context, LLVMValueRef instruction, LLVMValueRef *plus,
-                   LLVMValueRef *minus);
+enum { MOST_TERMS = 3 };
+
+typedef struct {
+  LLVMValueRef at[MOST_TERMS];
+  int count; // more than MOST_TERMS if they did not fit
+} Addresses;
+
+// The addresses that a sum adds and subtracts.
+typedef struct {
+  Addresses plus, minus;
+} Terms;
+
+// Whether the instruction completes a sum that subtracts as many addresses as it adds, with any
+// numbers along the way. The optimizer turns `(a - b) + (c - d)` into `(a + c) - (b + d)`.
+bool is_difference(Context *context, LLVMValueRef instruction, Terms *terms);
 
 // Whether anything but comparisons, alignment tests and differences comes of what `user` computes
 // from `address`.

@@ -1,10 +1,12 @@
 #include "analyse/layout.h"
 
+#include "analyse/hints.h"
 #include "shim/shim.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_ARITHMETIC = 5, LONGEST_GEP_CHAIN = 8, DEEPEST_TBAA_TYPE = 16, MOST_USES = 32 };
+enum { DEEPEST_ARITHMETIC = 5, LONGEST_GEP_CHAIN = 8, DEEPEST_TBAA_TYPE = 16 };
 
 // NOLINTNEXTLINE(misc-no-recursion): LLVM itself recurses over nested types
 bool can_carry(const Context *context, LLVMTypeRef type) {
@@ -129,9 +131,10 @@ int64_t hinted_stride(const Context *context, LLVMValueRef value) {
   LLVMMetadataRef hint = LLVMGetInstructionOpcode(value) == LLVMSub
                              ? shim_attachment(value, context->stride_kind)
                              : NULL;
-  LLVMMetadataRef size = hint ? shim_node_operand(hint, 0) : NULL;
-  int64_t stride;
-  return size && shim_metadata_number(size, &stride) ? stride : 0;
+  LLVMMetadataRef scope = shim_node_operand(hint, 0);
+  const char *size = shim_metadata_text(shim_node_operand(scope, 0));
+  const char *domain = shim_metadata_text(shim_node_operand(shim_node_operand(scope, 1), 0));
+  return size && domain && strcmp(domain, STRIDE_HINT) == 0 ? strtoll(size, NULL, 10) : 0;
 }
 
 static Range unbounded(Range range) {
@@ -225,46 +228,13 @@ static Range congruence(const Context *context, LLVMValueRef value, int depth) {
   }
 }
 
-// Whether the block of `first` has run whenever `second` is reached.
-static bool is_on_the_way(const Context *context, LLVMValueRef first, LLVMValueRef second) {
-  LLVMBasicBlockRef block = LLVMGetInstructionParent(first),
-                    other = LLVMGetInstructionParent(second);
-  return block != other && shim_dominator(context->analysis->host, block, other) == block;
-}
-
-// The stride hint is lost when two equal differences become one. What is left is the division by
-// the element size, which tells as much once the program has relied on its being exact.
-static int64_t exact_divisor(const Context *context, LLVMValueRef integer, LLVMValueRef gep) {
-  if (!gep || LLVMGetInstructionOpcode(integer) != LLVMSub)
-    return 1;
-  int uses = 0;
-  each_use (use, integer) {
-    LLVMValueRef user = LLVMGetUser(use);
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-    bool is_shift = opcode == LLVMAShr || opcode == LLVMLShr;
-    int64_t number;
-    if (uses++ == MOST_USES)
-      break;
-    if ((is_shift || opcode == LLVMSDiv) && LLVMGetExact(user) &&
-        ir_constant(LLVMGetOperand(user, 1), &number) && number > 0 &&
-        number < (is_shift ? 30 : FAR) && is_on_the_way(context, user, gep) &&
-        shim_must_not_be_poison(user))
-      return is_shift ? INT64_C(1) << number : number;
-  }
-  return 1;
-}
-
-// `gep` is the user of the integer, if it has one.
-static Range index_range(const Context *context, LLVMValueRef integer, LLVMValueRef gep) {
+static Range index_range(const Context *context, LLVMValueRef integer, bool may_wrap) {
   LLVMTypeRef type = LLVMTypeOf(integer);
   if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) > 64)
     return range_multiples(1);
   Range range = unbounded(congruence(context, integer, 0));
   if (range_is_exact(range))
     return LLVMIsAConstantInt(integer) ? range : range_multiples(1);
-  if (range.stride == 1)
-    range = range_multiples(exact_divisor(context, integer, gep));
-  bool may_wrap = !gep || !LLVMIsInBounds(gep);
   int64_t low, high;
   shim_integer_bounds(context->analysis->module, integer, &low, &high);
   if (may_wrap && (low < -FAR || high > FAR))
@@ -273,7 +243,7 @@ static Range index_range(const Context *context, LLVMValueRef integer, LLVMValue
 }
 
 Range integer_range(const Context *context, LLVMValueRef integer) {
-  return index_range(context, integer, NULL);
+  return index_range(context, integer, true);
 }
 
 Range gep_offset(const Context *context, LLVMValueRef gep) {
@@ -296,7 +266,7 @@ Range gep_offset(const Context *context, LLVMValueRef gep) {
     uint64_t size = shim_fixed_size(context->analysis->module, type, true);
     if (size > FAR)
       return range_multiples(1);
-    Range step = range_scale(index_range(context, index, gep), (int64_t)size);
+    Range step = range_scale(index_range(context, index, may_wrap), (int64_t)size);
     if (is_unsigned && !may_wrap)
       range_clip(&step, 0, NO_HIGH);
     offset = range_add(offset, step);

@@ -116,27 +116,45 @@ static LLVMValueRef origin_of(LLVMValueRef value) {
   return value;
 }
 
+static void tie_terms(Lowering *lowering, LLVMValueRef sum) {
+  Terms terms;
+  if (!is_difference(lowering->context, sum, &terms))
+    return;
+  for (int i = 0; i < terms.plus.count; i++)
+    for (int k = 0; k < terms.minus.count; k++) {
+      LLVMValueRef plus = terms.plus.at[i], minus = terms.minus.at[k];
+      if (origin_of(plus) != origin_of(minus) &&
+          (LLVMIsAConstant(minus) || reveals_difference(lowering->context, sum)))
+        tie(lowering, sum, ref_of(lowering, plus, 0), ref_of(lowering, minus, 0));
+    }
+}
+
 static void lower_arithmetic(Lowering *lowering, LLVMValueRef instruction) {
   Context *context = lowering->context;
-  LLVMValueRef plus, minus;
+  LLVMValueRef address;
   Range distance;
   if (!carries(lowering, instruction))
     return;
   if (hinted_stride(context, instruction)) {
     define(lowering, instruction, 0, ref_to(UNKNOWN_VAR));
-  } else if (is_nudge(context, instruction, &plus, &distance)) {
-    define(lowering, instruction, 0, ref_plus(ref_of(lowering, plus, 0), distance));
+  } else if (is_nudge(context, instruction, &address, &distance)) {
+    define(lowering, instruction, 0, ref_plus(ref_of(lowering, address, 0), distance));
   } else {
-    if (is_difference(context, instruction, &plus, &minus) && origin_of(plus) != origin_of(minus) &&
-        (LLVMIsAConstant(minus) || reveals_difference(context, instruction)))
-      tie(lowering, instruction, ref_of(lowering, plus, 0), ref_of(lowering, minus, 0));
+    tie_terms(lowering, instruction);
     lower_opaque(lowering, instruction);
   }
 }
 
+// An offset from NULL may be a cast from an integer. The end of an empty array is none.
+static bool is_end_of_nothing(Context *context, LLVMValueRef gep) {
+  Terms terms;
+  return LLVMIsInBounds(gep) && LLVMGetNumOperands(gep) == 2 &&
+         is_difference(context, LLVMGetOperand(gep, 1), &terms);
+}
+
 static void lower_gep(Lowering *lowering, LLVMValueRef gep) {
   LLVMValueRef base = LLVMGetOperand(gep, 0);
-  if (LLVMIsNull(base)) {
+  if (LLVMIsNull(base) && !is_end_of_nothing(lowering->context, gep)) {
     lower_opaque(lowering, gep);
     return;
   }

@@ -123,12 +123,20 @@ int span_overlaps(Span first, Span second, Overlap overlaps[2]) {
   return count;
 }
 
+bool overruns(Span span, Range offset, int32_t size) {
+  return offset.stride == 1 && span.size < FAR && (int64_t)offset.high + size > span.size;
+}
+
 Range position_range(Position position) { return position.moved ? anywhere : position.at; }
 
 // A step out of the buffer is `container_of`, the way to an array's next element, or arithmetic
 // that was reordered. An index that may be slightly negative, as in `data[length - 1]`, is none of
 // those.
 static bool leaves_window(Position position, Range step) {
+  if (is_in_word(position) && range_is_exact(step))
+    return step.low != 0;
+  if (is_in_word(position))
+    return step.low != 0 || step.stride != position.window;
   int32_t back = position.moved ? position.window : 0;
   if (range_is_exact(step))
     return step.low < -back || step.low > position.window;

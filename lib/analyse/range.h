@@ -9,6 +9,7 @@ enum {
   NO_LOW = INT32_MIN,
   NO_HIGH = INT32_MAX,
   FAR = 1 << 29, // offsets beyond this count as unbounded, and a size of FAR as "all the rest"
+  LARGEST_WORD = 8,
 };
 
 // The offsets from `low` to `high` that equal `phase` modulo `stride`. One offset has stride 0.
@@ -52,14 +53,22 @@ Span span_everything(void);
 // Either span may start first, so there are up to two overlaps. Returns their number.
 int span_overlaps(Span first, Span second, Overlap overlaps[2]);
 
+// Whether `size` bytes at any of these offsets in a span, which are next to each other, seem to run
+// past its end. What the spans share never does, so the span itself is then the better answer.
+bool overruns(Span span, Range offset, int32_t size);
+
 // Where in an object a pointer points. A pointer to a small buffer inside the object has that
 // buffer's size as its `window`: `at` stays the buffer's start, and `moved` says that the pointer
-// may have left the start. Bytes accessed through it lie within the buffer.
+// may have left the start. Bytes accessed through it lie within the buffer. A window of at most
+// LARGEST_WORD is a single pointer that serves as an array, and that holds for any access.
 typedef struct {
   Range at;
   uint16_t window, moved;
 } Position;
 
+static inline bool is_in_word(Position position) {
+  return position.window && position.window <= LARGEST_WORD;
+}
 static inline Position position_at(Range at) { return (Position){at, 0, 0}; }
 // Moves `position` by `move.at`, into `move`'s window unless it stays within its own.
 Position position_advance(Position position, Position move);

@@ -34,7 +34,8 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
   if (is_in_inner_array(target.position, move, op))
     region->span = (Span){range_add(target.position.at, range_at(move.at.low)),
                           move.at.high - move.at.low + op->size};
-  if (position.window && is_bytewise && (position.moved || op->size >= FAR))
+  if (position.window && (is_bytewise || is_in_word(position)) &&
+      (position.moved || op->size >= FAR))
     *region = (Region){target.node, {position.at, position.window}, position.moved};
   // No correct program reaches outside an object. A summary's access may stand for several, though,
   // of which only some apply here, so it counts if any of it is inside.
@@ -111,8 +112,9 @@ static void give_mirrored(Graph *graph, Sink *sink, const Mirror *mirror, Span s
   Overlap overlaps[2];
   for (int i = span_overlaps(mirror->to, span, overlaps); i--;) {
     Span source = {range_add(mirror->from.at, overlaps[i].in_first), overlaps[i].size};
-    give_open(graph, sink, mirror->source,
-              (Probe){.span = mirror->is_blurred ? mirror->from : source, .access = access});
+    if (mirror->is_blurred || overruns(mirror->from, overlaps[i].in_first, source.size))
+      source = mirror->from;
+    give_open(graph, sink, mirror->source, (Probe){.span = source, .access = access});
   }
 }
 
@@ -180,9 +182,13 @@ static void apply_store(Graph *graph, const Op *op) {
                  (Cell){region.span, op->access, 0, *values, op->place, op->tag}, op->from.move);
 }
 
+static bool lands_anywhere(Region to, Region from, const Overlap *overlap) {
+  return to.is_blurred || from.is_blurred || overruns(to.span, overlap->in_first, overlap->size);
+}
+
 // Where the overlap of a copy's source with something in it lands.
 static Span landing(Region to, Region from, const Overlap *overlap, uint32_t copies) {
-  if (to.is_blurred || from.is_blurred)
+  if (lands_anywhere(to, from, overlap))
     return to.span;
   Span span = {range_add(to.span.at, overlap->in_first), overlap->size};
   if (to.node == from.node || copies >= MOST_COPIES) {
@@ -196,13 +202,14 @@ static void copy_mirror(Graph *graph, const Op *op, Region to, Region from, Mirr
   Overlap overlaps[2];
   for (int i = span_overlaps(from.span, mirror.to, overlaps); i--;) {
     Span source = {range_add(mirror.from.at, overlaps[i].in_second), overlaps[i].size};
+    bool is_whole = mirror.is_blurred || overruns(mirror.from, overlaps[i].in_second, source.size);
     Mirror copy = {landing(to, from, &overlaps[i], mirror.copies),
-                   mirror.is_blurred ? mirror.from : source,
+                   is_whole ? mirror.from : source,
                    mirror.source,
-                   mirror.is_blurred || to.is_blurred || from.is_blurred,
+                   is_whole || lands_anywhere(to, from, &overlaps[i]),
                    mirror.copies + 1,
                    op->place};
-    if (mirror.copies >= MOST_COPIES && !mirror.is_blurred)
+    if (mirror.copies >= MOST_COPIES && !is_whole)
       copy.from.at = range_add(copy.from.at, range_repeat(overlaps[i].in_second));
     store_mirror(graph, to.node, copy);
   }

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-// Every call of the function pays for the size of its summary.
-enum { LARGEST_SUMMARY = 400, FACTS_PER_CALL = 2 };
+// Every call of the function pays for the size of its summary. Past MERGE_SITES little is left to
+// prove anything with, so that level may take more.
+enum { LARGEST_SUMMARY = 400, LARGEST_BY_SITES = 1000, FACTS_PER_CALL = 2 };
 
 // A summary under construction, at one level of merging.
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
 } Draft;
 
 static bool is_too_large(const Draft *draft) {
-  return draft->level != MERGE_FIELDS && draft->facts > LARGEST_SUMMARY;
+  return draft->level != MERGE_FIELDS &&
+         draft->facts > (draft->level == MERGE_SITES ? LARGEST_BY_SITES : LARGEST_SUMMARY);
 }
 
 static Span coarsen(const Draft *draft, Span span) {

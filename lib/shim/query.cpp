@@ -133,10 +133,6 @@ bool shim_has_side_effects(LLVMValueRef instruction) {
   return it.mayHaveSideEffects() && !it.isLifetimeStartOrEnd();
 }
 
-bool shim_must_not_be_poison(LLVMValueRef instruction) {
-  return programUndefinedIfPoison(unwrap<Instruction>(instruction));
-}
-
 bool shim_gep_is_unsigned(LLVMValueRef gep) {
   return unwrap<GEPOperator>(gep)->hasNoUnsignedWrap();
 }

@@ -36,8 +36,6 @@ void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *lo
 uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_padding);
 unsigned shim_alloca_address_space(LLVMModuleRef module);
 bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other);
-// Whether the program would be undefined if this instruction ran and gave poison.
-bool shim_must_not_be_poison(LLVMValueRef instruction);
 // Whether a getelementptr carries `nuw`.
 bool shim_gep_is_unsigned(LLVMValueRef gep);
 // Operand `index` of a metadata node, or NULL past its end; and that operand as a number or text.

@@ -219,3 +219,71 @@ define i8 @low_byte_of_word_at_any_offset(i64 %offset) { ; want: heap
   %low = trunc i64 %word to i8
   ret i8 %low
 }
+
+define i8 @two_differences_as_an_offset(ptr %base, ptr %first, ptr %last) { ; want: stack
+  %p = call ptr @malloc(i64 8)
+  %end = getelementptr i8, ptr %p, i64 8
+  %a = ptrtoint ptr %end to i64
+  %b = ptrtoint ptr %p to i64
+  %c = ptrtoint ptr %last to i64
+  %d = ptrtoint ptr %first to i64
+  %ends = add i64 %c, %a
+  %starts = add i64 %d, %b
+  %length = sub i64 %ends, %starts
+  %at = getelementptr i8, ptr %base, i64 %length
+  %byte = load i8, ptr %at
+  ret i8 %byte
+}
+
+define i64 @two_differences_that_are_kept() { ; want: heap
+  %local = alloca i8
+  %p = call ptr @malloc(i64 8)
+  %other = call ptr @somewhere()
+  %a = ptrtoint ptr %local to i64
+  %b = ptrtoint ptr %p to i64
+  %c = ptrtoint ptr %other to i64
+  %added = add i64 %a, %b
+  %subtracted = add i64 %a, %c
+  %distance = sub i64 %added, %subtracted
+  ret i64 %distance
+}
+
+define i64 @more_added_than_subtracted() { ; want: UsedAsNumber
+  %p = call ptr @malloc(i64 8)
+  %a = ptrtoint ptr %p to i64
+  %twice = add i64 %a, %a
+  %once = sub i64 %twice, %a
+  ret i64 %once
+}
+
+define i64 @address_deep_in_a_sum(i64 %n) { ; want: UsedAsNumber
+  %p = call ptr @malloc(i64 8)
+  %a = ptrtoint ptr %p to i64
+  %s1 = add i64 %a, %n
+  %s2 = add i64 %s1, %n
+  %s3 = add i64 %s2, %n
+  %s4 = add i64 %s3, %n
+  %twice = add i64 %s4, %a
+  %once = sub i64 %twice, %a
+  ret i64 %once
+}
+
+define void @end_of_an_empty_array(ptr %first, ptr %last) { ; want: stack
+  %a = ptrtoint ptr %last to i64
+  %b = ptrtoint ptr %first to i64
+  %length = sub i64 %a, %b
+  %end = getelementptr inbounds i8, ptr null, i64 %length
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %end
+  ret void
+}
+
+define void @difference_cast_to_a_pointer(ptr %first, ptr %last) { ; want: heap
+  %a = ptrtoint ptr %last to i64
+  %b = ptrtoint ptr %first to i64
+  %length = sub i64 %a, %b
+  %end = getelementptr i8, ptr null, i64 %length
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %end
+  ret void
+}

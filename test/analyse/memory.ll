@@ -270,3 +270,34 @@ define void @contents_survive_realloc() { ; want: stack StoredInGlobal
   call void @keep_content(ptr %new)
   ret void
 }
+
+define internal void @copy_by_way_of_any_offset(ptr %to, ptr %from, i64 %i) {
+  %between = alloca [32 x i8]
+  %offset = and i64 %i, 15
+  %at = getelementptr inbounds i8, ptr %between, i64 %offset
+  call void @llvm.memcpy.p0.p0.i64(ptr %at, ptr %from, i64 8, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %between, i64 16, i1 false)
+  ret void
+}
+
+define void @copy_lands_anywhere_inside(i64 %i) { ; want: StoredInGlobal
+  %from = alloca ptr
+  %to = alloca [4 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %from
+  call void @copy_by_way_of_any_offset(ptr %to, ptr %from, i64 %i)
+  %second = getelementptr ptr, ptr %to, i64 1
+  call void @keep_content(ptr %second)
+  ret void
+}
+
+define void @copy_lands_nowhere_outside(i64 %i) { ; want: stack
+  %from = alloca ptr
+  %to = alloca [4 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %from
+  call void @copy_by_way_of_any_offset(ptr %to, ptr %from, i64 %i)
+  %third = getelementptr ptr, ptr %to, i64 2
+  call void @keep_content(ptr %third)
+  ret void
+}
