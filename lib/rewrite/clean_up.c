@@ -14,8 +14,14 @@ enum {
   LARGEST_INLINED = 400,
   LARGEST_FOLDED = 600,
   LARGEST_CLEANED = 4000,
+  DEEPEST_INLINING = 3,     // clones within clones
   MOST_INLINED_BYTES = 256, // of local variables, which then last as long as the caller's
 };
+
+typedef struct {
+  const Rewriter *rewriter;
+  Map depths; // of the clones that have been inlined into each function
+} Inliner;
 
 static uint32_t size_of(LLVMValueRef function) {
   uint32_t size = 0;
@@ -41,38 +47,42 @@ static bool is_light(const Rewriter *rewriter, LLVMValueRef clone) {
   return true;
 }
 
-// Returns whether it has inlined any.
-static bool inline_marked_calls(const Rewriter *rewriter, LLVMValueRef function) {
+static bool takes_clone(Inliner *inliner, LLVMValueRef call) {
+  const Rewriter *rewriter = inliner->rewriter;
+  LLVMRemoveCallSiteStringAttribute(call, FUNCTION_INDEX, CLONE_MARK, sizeof CLONE_MARK - 1);
+  uint64_t depth = 1 + map_get(&inliner->depths, key_of(ir_callee(call)), 0).number;
+  if (depth > DEEPEST_INLINING || !is_light(rewriter, ir_callee(call)) ||
+      !shim_is_worth_inlining(rewriter->analysis->host, call))
+    return false;
+  MapValue *own = map_at(rewriter->pool, &inliner->depths, key_of(ir_function_of(call)), 0);
+  if (own->number < depth)
+    own->number = depth;
+  return true;
+}
+
+// Returns the passes that the function then needs.
+static const char *inline_into(Inliner *inliner, LLVMValueRef function) {
   Values calls = {0};
   each_instruction (call, function)
     if (ir_is_call(call) && (ir_mark(call, HOT_MARK) || ir_mark(call, CLONE_MARK)))
-      push(rewriter->pool, calls, call);
+      push(inliner->rewriter->pool, calls, call);
   bool has_inlined = false;
   each (call, calls) {
-    if (ir_mark(*call, HOT_MARK) || (is_light(rewriter, ir_callee(*call)) &&
-                                     shim_is_worth_inlining(rewriter->analysis->host, *call))) {
+    if (ir_mark(*call, HOT_MARK) || takes_clone(inliner, *call)) {
       shim_inline_call(*call);
       has_inlined = true;
-    } else {
-      LLVMRemoveCallSiteStringAttribute(*call, FUNCTION_INDEX, CLONE_MARK, sizeof CLONE_MARK - 1);
     }
   }
-  return has_inlined;
+  return has_inlined && size_of(function) <= LARGEST_FOLDED ? FAST_PATH_PASSES : CHEAP_PASSES;
 }
 
 static void optimize(const Rewriter *rewriter, LLVMValueRef function, const char *passes) {
   shim_run_passes(rewriter->analysis->host, function, passes);
 }
 
-// Returns the passes that the function then needs.
-static const char *inline_into(const Rewriter *rewriter, LLVMValueRef function) {
-  return inline_marked_calls(rewriter, function) && size_of(function) <= LARGEST_FOLDED
-             ? FAST_PATH_PASSES
-             : CHEAP_PASSES;
-}
-
-static void clean_owner(const Rewriter *rewriter, const Owner *owner, const Frames *frames) {
-  const char *passes = inline_into(rewriter, frames->body.function);
+static void clean_owner(Inliner *inliner, const Owner *owner, const Frames *frames) {
+  const Rewriter *rewriter = inliner->rewriter;
+  const char *passes = inline_into(inliner, frames->body.function);
   if (owner->slots.count && owner->function->size <= LARGEST_CLEANED)
     passes = SLOT_PASSES;
   else if (owner->entry == ENTRY_GROWING)
@@ -94,11 +104,12 @@ static void drop_unused_functions(LLVMModuleRef module) {
 
 void clean_up(const Rewriter *rewriter, const Plan *plan, const Body *clones,
               const Frames *frames) {
+  Inliner inliner = {.rewriter = rewriter};
   each (stand_in, rewriter->stand_in_list)
     optimize(rewriter, *stand_in, FAST_PATH_PASSES);
   for (uint32_t i = 0; i < plan->clones.count; i++)
-    optimize(rewriter, clones[i].function, inline_into(rewriter, clones[i].function));
+    optimize(rewriter, clones[i].function, inline_into(&inliner, clones[i].function));
   for (uint32_t i = 0; i < plan->owners.count; i++)
-    clean_owner(rewriter, &plan->owners.at[i], &frames[i]);
+    clean_owner(&inliner, &plan->owners.at[i], &frames[i]);
   drop_unused_functions(rewriter->module);
 }

@@ -28,14 +28,20 @@ Frames open_frames(Rewriter *rewriter, const Owner *owner) {
     return frames;
   }
   frames.head = open_body(rewriter, function, (Values){0}, detour, false).function;
-  Body framed = open_body(rewriter, function, calls, "unheap.frame", false);
-  frames.holder = framed.function;
   if (owner->entry == ENTRY_TWINS) {
-    frames.body = framed;
+    frames.body = open_body(rewriter, function, calls, "unheap.frame", false);
     frames.twin = open_body(rewriter, function, calls, "unheap.heap", false);
-  } else {
-    frames.body = open_body(rewriter, function, calls, "unheap.body", false);
+    frames.holder = frames.body.function;
+    return frames;
   }
+  frames.body = open_body(rewriter, function, calls, "unheap.body", false);
+  // The holder needs all that the function has, except its code.
+  shim_delete_body(frames.head);
+  build_at_end(rewriter, add_basic_block(rewriter, frames.head, "entry"));
+  LLVMBuildUnreachable(rewriter->builder);
+  frames.holder = shim_clone_function(
+      frames.head, pool_printf(rewriter->pool, "%s.unheap.frame", ir_name(function)), NULL, NULL,
+      0);
   return frames;
 }
 
