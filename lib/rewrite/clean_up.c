@@ -5,6 +5,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"
+#define NO_PASSES "no-op-function"
 #define CHEAP_PASSES "instsimplify,simplifycfg"
 #define FAST_PATH_PASSES "simplifycfg,early-cse<memssa>,jump-threading," INSTCOMBINE ",simplifycfg"
 #define SLOT_PASSES INSTCOMBINE ",jump-threading,simplifycfg,sroa,gvn,dse"
@@ -73,7 +74,10 @@ static const char *inline_into(Inliner *inliner, LLVMValueRef function) {
       has_inlined = true;
     }
   }
-  return has_inlined && size_of(function) <= LARGEST_FOLDED ? FAST_PATH_PASSES : CHEAP_PASSES;
+  uint32_t size = size_of(function);
+  return size > LARGEST_CLEANED                  ? NO_PASSES
+         : has_inlined && size <= LARGEST_FOLDED ? FAST_PATH_PASSES
+                                                 : CHEAP_PASSES;
 }
 
 static void optimize(const Rewriter *rewriter, LLVMValueRef function, const char *passes) {
