@@ -26,7 +26,8 @@ void find_hot_redirects(const Analysis *analysis, Variant *variant) {
   Flow flow = flow_of(&scratch, function->value);
   each (redirect, variant->redirects) {
     BlockFlow block = flow_at(&flow, LLVMGetInstructionParent(redirect->call));
-    if (redirect->bypass || block.is_cold)
+    if (redirect->bypass || block.is_cold ||
+        (redirect->variant && ir_has(redirect->call, "noinline")))
       continue;
     // An inlined clone may enlarge the frame, and recursion would multiply that.
     redirect->is_hot =

@@ -14,10 +14,9 @@
 enum {
   MOST_SLOTS = 64,
   SMALLEST_GUARDED_SLOT = 256,
-  SLOTS_BESIDE_ARENA = 512,     // bytes; larger blocks do better by sharing the arena
-  LARGEST_TWIN_FOR_SLOTS = 250, // instructions
-  TWINS_SHARE = 6,              // twins may add this fraction of what clones may
-  FREE_CLONING = 4000,          // instructions that any module may gain at the default budget
+  SLOTS_BESIDE_ARENA = 512, // bytes; larger blocks do better by sharing the arena
+  TWINS_SHARE = 6,          // twins may add this fraction of what clones may
+  FREE_CLONING = 4000,      // instructions that any module may gain at the default budget
 };
 
 typedef struct {
@@ -27,7 +26,7 @@ typedef struct {
   Variants variants;
   StackUse stack;
   Estimates estimates;
-  Teardown teardown;
+  Destructors destructors;
   Plan plan;
 } Planner;
 
@@ -158,8 +157,9 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
     *owner = (Owner){.function = estate->function};
     return true;
   }
-  if (function->size > (has_only_slots ? LARGEST_TWIN_FOR_SLOTS : SMALL_TWIN) &&
-      can_be_wrapped(function) && !try_arena(planner, &all_in_arena, frame, owner)) {
+  // A recursion may gain an arena's address only if it needs an arena.
+  if (!has_only_slots && function->size > SMALL_TWIN && can_be_wrapped(function) &&
+      !try_arena(planner, &all_in_arena, frame, owner)) {
     owner->entry = ENTRY_WRAPPED;
     return true;
   }
@@ -219,7 +219,7 @@ static uint64_t plan_function(Planner *planner, Function *function) {
     owner = plan_estate(planner, &estate);
     find_releases(analysis->pool, &owner);
     if (owner.variant) {
-      find_bypasses(&planner->teardown, &owner, &estate.flow);
+      find_bypasses(&planner->destructors, &owner, &estate.flow);
       find_hot_redirects(analysis, owner.variant);
     }
     if (owner.bytes)
@@ -242,7 +242,7 @@ Plan make_plan(const Analysis *analysis, const Options *options, bool has_runtim
       .has_runtime = has_runtime,
       .variants = {.pool = analysis->pool, .budget = size * options->clone_budget / 100},
       .stack = stack_use_of(analysis),
-      .teardown = {.analysis = analysis},
+      .destructors = {.analysis = analysis},
       .estimates = estimates_of(analysis,
                                 (size / TWINS_SHARE + FREE_CLONING) * options->clone_budget / 100)};
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {

@@ -7,7 +7,7 @@ enum {
   LIKELY_ALIGNMENT = 64, // for a block whose alignment is only known at run time
 };
 
-static bool frees(const Analysis *analysis, LLVMValueRef instruction, LLVMValueRef block) {
+bool calls_free_on(const Analysis *analysis, LLVMValueRef instruction, LLVMValueRef block) {
   LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : NULL;
   const Model *model = callee ? model_of(analysis->models, callee) : NULL;
   return model && model->allocator.role == ROLE_FREE &&
@@ -32,7 +32,7 @@ static bool is_freed_each_round(const Analysis *analysis, const Flow *flow, LLVM
   LLVMBasicBlockRef home = LLVMGetInstructionParent(allocation);
   Map seen = {0};
   each_use (use, allocation)
-    if (frees(analysis, LLVMGetUser(use), allocation))
+    if (calls_free_on(analysis, LLVMGetUser(use), allocation))
       map_at(scratch, &seen, key_of(LLVMGetInstructionParent(LLVMGetUser(use))), 0)->number = true;
   if (map_get(&seen, key_of(home), 0).number)
     return true;

@@ -12,5 +12,6 @@ bool find_slot(const Analysis *analysis, const Options *options, const Function 
 uint64_t slot_cost(const Slot *slot);
 // Lists the owner's calls of free that its slots may reach.
 void find_releases(Pool *pool, Owner *owner);
+bool calls_free_on(const Analysis *analysis, LLVMValueRef instruction, LLVMValueRef block);
 
 #endif

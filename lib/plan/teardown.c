@@ -1,82 +1,48 @@
 #include "plan/teardown.h"
 
-#include <string.h>
+#include "support/text.h"
 
-enum { DEEPEST_DESTRUCTOR = 16 }; // calls
+enum { LONGEST_SEARCH = 100 }; // instructions
 
-static bool has_effect(LLVMValueRef instruction) {
-  if (!LLVMIsAIntrinsicInst(instruction))
-    return shim_has_side_effects(instruction);
-  const char *name = ir_name(ir_callee(instruction));
-  return shim_has_side_effects(instruction) && strcmp(name, "llvm.assume") != 0 &&
-         strcmp(name, "llvm.experimental.noalias.scope.decl") != 0;
+static bool is_intrinsic(LLVMValueRef instruction, const char *prefix) {
+  return LLVMIsAIntrinsicInst(instruction) && starts_with(ir_name(ir_callee(instruction)), prefix);
 }
 
-// Whether it is certain that running round the block's cycle, if it has one, comes to an end.
-// `headers` remembers each cycle's loop.
-static bool must_end(const Analysis *analysis, const Flow *flow, LLVMBasicBlockRef block,
-                     Map *headers) {
-  uint32_t cycle = flow_at(flow, block).cycle;
-  if (!cycle)
-    return true;
-  LLVMBasicBlockRef header = shim_progressing_loop(analysis->host, block);
-  MapValue *known = map_at(analysis->pool, headers, cycle, 0);
-  if (!known->pointer)
-    known->pointer = header;
-  return header && known->pointer == header;
+static bool ends_lifetime(LLVMValueRef instruction, LLVMValueRef variable) {
+  return is_intrinsic(instruction, "llvm.lifetime.end") &&
+         LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1) == variable;
 }
 
-static bool unit_only_frees(Teardown *teardown, const Unit *unit, int depth);
-
-// Whether a call does nothing but free the objects behind its ports.
-// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_DESTRUCTOR
-static bool callee_only_frees(Teardown *teardown, const Callee *callee, int depth) {
-  if (callee->frees_others)
-    return false;
-  return callee->model ? callee->model->allocator.role == ROLE_FREE
-                       : unit_only_frees(teardown, callee->function->unit, depth);
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_DESTRUCTOR
-static bool member_only_frees(Teardown *teardown, const Function *function, int depth) {
-  const Analysis *analysis = teardown->analysis;
-  uint32_t effects = 0;
-  each_instruction (instruction, function->value)
-    effects += has_effect(instruction);
-  each (call, function->calls) {
-    if (!ir_callee((*call)->instruction))
-      return false;
-    const Callee *callee = (*call)->callees.at[0];
-    if (callee->ports && !callee_only_frees(teardown, callee, depth + 1))
-      return false;
-    effects -= has_effect((*call)->instruction);
+static bool may_read(LLVMValueRef instruction, LLVMValueRef variable) {
+  if (LLVMIsALoadInst(instruction)) {
+    LLVMValueRef base = base_of(LLVMGetOperand(instruction, 0));
+    return base == variable || !LLVMIsAAllocaInst(base);
   }
-  if (effects)
+  if (is_intrinsic(instruction, "llvm.lifetime."))
     return false;
-  Flow flow = flow_of(analysis->pool, function->value);
-  Map headers = {0};
-  each_block (block, function->value)
-    if (!must_end(analysis, &flow, block, &headers))
+  return !is_plain_write(instruction) && (ir_is_call(instruction) || has_effect(instruction));
+}
+
+// Whether a local variable is not read again, except by calls that are skipped along with `call`.
+static bool is_dead_after(const Map *skipped, LLVMValueRef call, LLVMValueRef variable) {
+  LLVMValueRef next = LLVMGetNextInstruction(call);
+  for (int steps = 0; steps < LONGEST_SEARCH && LLVMIsAAllocaInst(variable); steps++) {
+    if (LLVMIsAReturnInst(next) || ends_lifetime(next, variable))
+      return true;
+    if (!map_get(skipped, key_of(next), 0).number && may_read(next, variable))
       return false;
-  return true;
+    if (!LLVMIsATerminatorInst(next))
+      next = LLVMGetNextInstruction(next);
+    else if (LLVMGetNumSuccessors(next) == 1)
+      next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
+    else
+      return false;
+  }
+  return false;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_DESTRUCTOR
-static bool unit_only_frees(Teardown *teardown, const Unit *unit, int depth) {
-  MapValue known = map_get(&teardown->only_frees, key_of(unit), 0);
-  if (known.number)
-    return known.number > 1;
-  bool only_frees = depth < DEEPEST_DESTRUCTOR;
-  // A pinned input has no port, so callers would not see that it is freed.
-  each (object, unit->objects)
-    only_frees &= !object->reason;
-  each (member, unit->members)
-    only_frees = only_frees && member_only_frees(teardown, *member, depth);
-  map_at(teardown->analysis->pool, &teardown->only_frees, key_of(unit), 0)->number = 1 + only_frees;
-  return only_frees;
-}
-
-static bool only_frees_arena(Teardown *teardown, const Variant *variant, const Redirect *redirect) {
+static bool only_frees_arena(Destructors *destructors, const Variant *variant,
+                             const Redirect *redirect, const Map *skipped) {
   const Callee *callee = redirect->callee;
   if (!callee->ports || !LLVMIsACallInst(redirect->call) || LLVMGetFirstUse(redirect->call))
     return false;
@@ -84,7 +50,12 @@ static bool only_frees_arena(Teardown *teardown, const Variant *variant, const R
     each (object, callee->ports[port])
       if (!variant->in_arena[*object])
         return false;
-  return callee_only_frees(teardown, callee, 0);
+  Destructor destructor = destructor_of(destructors, callee);
+  for (unsigned i = 0; destructor.written; i++, destructor.written >>= 1)
+    if (destructor.written & 1 &&
+        !is_dead_after(skipped, redirect->call, base_of(LLVMGetOperand(redirect->call, i))))
+      return false;
+  return destructor.is_one;
 }
 
 static bool makes_blocks(const Callee *callee) {
@@ -162,6 +133,7 @@ static void note_edges(const Flow *flow, LLVMValueRef terminator, Cycle *cycles)
 
 static void note_work(const Flow *flow, LLVMValueRef instruction, Cycle *cycle) {
   cycle->effects += has_effect(instruction);
+  cycle->is_needed |= is_intrinsic(instruction, "llvm.lifetime.start");
   each_use (use, instruction)
     cycle->is_needed |= cycle_of(flow, LLVMGetUser(use)) != cycle_of(flow, instruction);
 }
@@ -173,13 +145,12 @@ static bool can_skip(const Cycle *cycle) {
 }
 
 static void find_freeing_loops(const Analysis *analysis, Owner *owner, const Flow *flow,
-                               Pool *scratch) {
+                               const Map *skipped, Pool *scratch) {
   LLVMValueRef function = owner->function->value;
   uint32_t count = LLVMCountBasicBlocks(function);
   Cycle *cycles = pool_array(scratch, Cycle, count + 1);
-  // An indirect call may have other targets.
   each (redirect, owner->variant->redirects)
-    if (redirect->bypass && ir_callee(redirect->call) && has_effect(redirect->call))
+    if (map_get(skipped, key_of(redirect->call), 0).number && has_effect(redirect->call))
       cycles[cycle_of(flow, redirect->call)].frees++;
   cycles[0].frees = 0;
   Map headers = {0};
@@ -201,16 +172,22 @@ static void find_freeing_loops(const Analysis *analysis, Owner *owner, const Flo
       redirect->bypass = BYPASS_LOOP;
 }
 
-void find_bypasses(Teardown *teardown, Owner *owner, const Flow *flow) {
+void find_bypasses(Destructors *destructors, Owner *owner, const Flow *flow) {
   if (ir_has(owner->function->value, "optsize"))
     return;
   Pool scratch = {0};
-  Map is_before = before_allocations(&scratch, owner->variant);
-  each (redirect, owner->variant->redirects)
-    if (!map_get(&is_before, key_of(redirect->call), 0).number &&
-        !flow_at(flow, LLVMGetInstructionParent(redirect->call)).is_cold &&
-        only_frees_arena(teardown, owner->variant, redirect))
-      redirect->bypass = BYPASS_CALL;
-  find_freeing_loops(teardown->analysis, owner, flow, &scratch);
+  Map is_before = before_allocations(&scratch, owner->variant), skipped = {0};
+  for (uint32_t i = owner->variant->redirects.count; i--;) {
+    Redirect *redirect = &owner->variant->redirects.at[i];
+    if (map_get(&is_before, key_of(redirect->call), 0).number ||
+        flow_at(flow, LLVMGetInstructionParent(redirect->call)).is_cold ||
+        !only_frees_arena(destructors, owner->variant, redirect, &skipped))
+      continue;
+    redirect->bypass = BYPASS_CALL;
+    // An indirect call may have other targets.
+    if (ir_callee(redirect->call))
+      map_at(&scratch, &skipped, key_of(redirect->call), 0)->number = true;
+  }
+  find_freeing_loops(destructors->analysis, owner, flow, &skipped, &scratch);
   pool_release(&scratch);
 }

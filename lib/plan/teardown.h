@@ -3,15 +3,10 @@
 #ifndef UNHEAP_PLAN_TEARDOWN_H
 #define UNHEAP_PLAN_TEARDOWN_H
 
+#include "plan/destructors.h"
 #include "plan/plan.h"
-#include "support/flow.h"
-
-typedef struct {
-  const Analysis *analysis;
-  Map only_frees; // by unit
-} Teardown;
 
 // Sets the bypasses of the owner's redirects, and its freeing loops.
-void find_bypasses(Teardown *teardown, Owner *owner, const Flow *flow);
+void find_bypasses(Destructors *destructors, Owner *owner, const Flow *flow);
 
 #endif

@@ -82,3 +82,8 @@ void adopt_conventions(LLVMValueRef function, LLVMValueRef like) {
     LLVMAddAttributeAtIndex(function, FUNCTION_INDEX,
                             ir_attribute(like, FUNCTION_INDEX, "uwtable"));
 }
+
+void keep_own_frame(LLVMValueRef function) {
+  ir_remove_attribute(function, FUNCTION_INDEX, "alwaysinline");
+  ir_add_attribute(function, FUNCTION_INDEX, "noinline");
+}

@@ -69,8 +69,9 @@ static const char *inline_into(Inliner *inliner, LLVMValueRef function) {
       push(inliner->rewriter->pool, calls, call);
   bool has_inlined = false;
   each (call, calls) {
-    if (ir_mark(*call, HOT_MARK) || takes_clone(inliner, *call)) {
-      shim_inline_call(*call);
+    bool is_clone = !ir_mark(*call, HOT_MARK);
+    if (!is_clone || takes_clone(inliner, *call)) {
+      shim_inline_call(*call, is_clone);
       has_inlined = true;
     }
   }
@@ -115,5 +116,8 @@ void clean_up(const Rewriter *rewriter, const Plan *plan, const Body *clones,
     optimize(rewriter, clones[i].function, inline_into(&inliner, clones[i].function));
   for (uint32_t i = 0; i < plan->owners.count; i++)
     clean_owner(&inliner, &plan->owners.at[i], &frames[i]);
+  // A link would inline each that has one caller, whatever that adds to a recursive frame.
+  for (uint32_t i = 0; i < plan->clones.count; i++)
+    keep_own_frame(clones[i].function);
   drop_unused_functions(rewriter->module);
 }

@@ -204,12 +204,6 @@ static void build_dispatcher(Rewriter *rewriter, const Owner *owner, const Frame
           owner->entry == ENTRY_WRAPPED ? frames->body.function : frames->twin.function, true);
 }
 
-// Inlining at link time could put the buffers into a recursive caller.
-static void keep_own_frame(LLVMValueRef function) {
-  ir_remove_attribute(function, FUNCTION_INDEX, "alwaysinline");
-  ir_add_attribute(function, FUNCTION_INDEX, "noinline");
-}
-
 // Leaves the holder nothing but a call of the body. Returns the arena as the body has it.
 static LLVMValueRef wrap_body(Rewriter *rewriter, const Frames *frames, LLVMValueRef arena) {
   LLVMValueRef body = frames->body.function;
@@ -279,6 +273,7 @@ void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const
     rewrite_slot(rewriter, &owner->slots.at[i], &frames->body, buffers[i]);
   shorten_transfers(rewriter, owner->function, frames->body.function);
   clear_tail_marks(function);
+  // Inlining at link time could put the buffers into a recursive caller.
   keep_own_frame(function);
   if (owner->entry == ENTRY_TWINS)
     finish_twin(rewriter, owner, &frames->twin, clones);

@@ -75,7 +75,7 @@ LLVMValueRef build_call(const Rewriter *rewriter, LLVMValueRef function, LLVMVal
 LLVMValueRef external_function(const Rewriter *rewriter, const char *name, LLVMTypeRef type);
 // Gives one of our functions the conventions that the program's `like` was compiled with.
 void adopt_conventions(LLVMValueRef function, LLVMValueRef like);
-
+void keep_own_frame(LLVMValueRef function);
 // `arena` is the arena, or an alloca of a pointer that holds it, or NULL for the empty one.
 LLVMValueRef build_arena(Rewriter *rewriter, LLVMValueRef arena);
 

@@ -93,5 +93,5 @@ void link_runtime(Rewriter *rewriter, LLVMValueRef like) {
   if (thread_state)
     shim_keep_global(thread_state);
   each (call, rewriter->runtime_calls)
-    shim_inline_call(*call);
+    shim_inline_call(*call, false);
 }

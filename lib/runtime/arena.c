@@ -36,6 +36,10 @@ static size_t offset_of(const Arena *arena, const void *block) {
   return (uintptr_t)block - (uintptr_t)arena;
 }
 
+// Memory's next user may store another type there. Without a barrier, type-based alias analysis
+// could move the last user's accesses past those stores.
+static void forget_types(const void *memory) { __asm__ volatile("" : : "r"(memory) : "memory"); }
+
 SLOW_PATH static void mark(Arena *arena, size_t start, size_t length, uint8_t state) {
   uint8_t *marks = &arena->map[start];
   marks[0] = state | (length < LONG ? length : LONG);
@@ -85,9 +89,7 @@ static bool sweep(Arena *arena, size_t start, size_t length) {
 }
 
 __attribute__((noinline)) static bool find_gap(Arena *arena, size_t length) {
-  // A block's next user may store another type there. Without a barrier, type-based alias analysis
-  // could move the last user's accesses past those stores.
-  __asm__ volatile("" : : "r"(arena) : "memory");
+  forget_types(arena);
   arena->credit = arena->credit < MOST_CREDIT ? arena->credit | 1 : MOST_CREDIT;
   if (arena->top < arena->limit)
     mark(arena, arena->top, arena->limit - arena->top, FREED);
@@ -215,11 +217,10 @@ bool __unheap_give(Arena *arena, void *block) {
 SLOW_PATH void *__unheap_resize(Arena *arena, void *block, size_t size) {
   if (size - 1 >= arena->bytes)
     return refuse(arena);
+  forget_types(block);
   size_t start = offset_of(arena, block) / CELL;
   size_t held = length_at(arena, start), length = cells_for(size);
   if (start + held == arena->top && start + length <= arena->limit) {
-    // What a block gives up may come back as another type, as after a sweep.
-    __asm__ volatile("" : : "r"(block) : "memory");
     arena->top = (uint32_t)(start + length);
     mark(arena, start, length, 0);
     return block;
@@ -238,7 +239,11 @@ bool __unheap_extend(Arena *arena, void *block, size_t size) {
   if (!__unheap_holds(arena, block))
     return false;
   uint32_t start = (uint32_t)(offset_of(arena, block) / CELL), held = arena->map[start];
-  return start + held == arena->top && held <= cells_for(size) && bump(arena, start, size);
+  if (start + held != arena->top || held > cells_for(size) || !bump(arena, start, size))
+    return false;
+  // The result is a new object, and may be given another type.
+  forget_types(block);
+  return true;
 }
 
 SLOW_PATH void __unheap_move_out(Arena *arena, void *block, void *to, size_t size) {

@@ -132,9 +132,9 @@ void shim_keep_global(LLVMValueRef global) {
   appendToUsed(*unwrap<GlobalValue>(global)->getParent(), {unwrap<GlobalValue>(global)});
 }
 
-void shim_inline_call(LLVMValueRef call) {
+void shim_inline_call(LLVMValueRef call, bool merges_attributes) {
   InlineFunctionInfo info;
-  InlineFunction(*unwrap<CallBase>(call), info);
+  InlineFunction(*unwrap<CallBase>(call), info, merges_attributes);
 }
 
 void shim_link_needed(LLVMModuleRef module, const void *bitcode, size_t bytes) {

@@ -91,7 +91,8 @@ void shim_erase_call(LLVMValueRef call);
 // The first instruction that runs after a call has returned. Splits an invoke's edge to get one.
 LLVMValueRef shim_point_after(LLVMValueRef call);
 void shim_add_constructor(LLVMValueRef function, int priority);
-void shim_inline_call(LLVMValueRef call);
+// The program's own code brings its needs along, such as wide vectors or a stack protector.
+void shim_inline_call(LLVMValueRef call, bool merges_attributes);
 // Adds a global to llvm.used.
 void shim_keep_global(LLVMValueRef global);
 // Runs function passes, given in the syntax of `opt -passes`, with the host's target information.

@@ -156,6 +156,68 @@ CASE loop_ends_early(void) {
   }
 }
 
+typedef struct {
+  Node *list;
+  size_t length;
+} Stack;
+
+NOINLINE static void fill(Stack *stack) { *stack = (Stack){make_list(hidden(2)), 2}; }
+
+NOINLINE static void clear(Stack *stack) {
+  drop_list(stack->list);
+  stack->length = 0;
+}
+
+NOINLINE static void clear_by_callee(Stack *stack) { clear(stack); }
+NOINLINE static const size_t *length_of(const Stack *stack) { return &stack->length; }
+NOINLINE static void expect_empty(const Stack *stack) { expect(!stack->length); }
+
+NOINLINE static size_t write_is_loaded(void) {
+  Stack stack;
+  fill(&stack);
+  clear_by_callee(&stack);
+  return stack.length;
+}
+
+NOINLINE static size_t write_is_loaded_by_another_name(void) {
+  Stack stack;
+  fill(&stack);
+  const size_t *length = length_of(&stack);
+  clear(&stack);
+  return *length;
+}
+
+CASE write_is_read_by_a_callee(void) {
+  Stack stack;
+  fill(&stack);
+  clear(&stack);
+  expect_empty(&stack);
+}
+
+NOINLINE static void drop_and_report(Node *list, size_t *report) {
+  drop_list(list);
+  *report = 0;
+}
+
+CASE write_is_the_callers(size_t *report) { drop_and_report(make_list(hidden(2)), report); }
+
+// The head is freed only if it is alone.
+NOINLINE static void drop_tail(Node *list) {
+  Node *tail = list->next;
+  list->next = NULL;
+  drop_list(tail);
+  if (!tail)
+    free(list);
+}
+
+NOINLINE static int written_block_lives_on(void) {
+  Node *list = make_list(hidden(3));
+  drop_tail(list);
+  int is_alone = !list->next;
+  drop_list(list);
+  return is_alone;
+}
+
 // The heap stays as it is only if the first list's room is used again.
 CASE room_is_needed_again(size_t length) {
   size_t used = mallinfo2().uordblks;
@@ -188,4 +250,9 @@ int main(void) {
   loop_does_more();
   loop_ends_early();
   expect(dropped == 6);
+  expect(write_is_loaded() == 0 && write_is_loaded_by_another_name() == 0);
+  write_is_read_by_a_callee();
+  size_t report = 1;
+  write_is_the_callers(&report);
+  expect(report == 0 && written_block_lives_on());
 }

@@ -8,7 +8,7 @@ declare void @free(ptr)
 declare i32 @puts(ptr)
 declare void @unknown()
 
-define ptr @make() {
+define ptr @make() "min-legal-vector-width"="512" {
   %p = call ptr @malloc(i64 8)
   ret ptr %p
 }
@@ -26,10 +26,19 @@ define ptr @make_and_call_out() noinline {
   ret ptr %p
 }
 
+; CHECK-LABEL: define void @forbids_it(
+; CHECK: call ptr @make.unheap
+define void @forbids_it() {
+  %p = call ptr @make() noinline
+  call i32 @puts(ptr %p)
+  ret void
+}
+
 ; CHECK-LABEL: define void @owner(
+; CHECK-SAME: [[OWNER:#[0-9]+]]
 ; CHECK-NOT: @make.unheap
 ; CHECK: call ptr @make_with_local.unheap
-define void @owner() {
+define void @owner() "min-legal-vector-width"="0" {
   %p = call ptr @make()
   %q = call ptr @make_with_local()
   call i32 @puts(ptr %p)
@@ -44,3 +53,5 @@ define void @owner_that_may_recurse() {
   call i32 @puts(ptr %p)
   ret void
 }
+
+; CHECK: attributes [[OWNER]] = {{.*}}"min-legal-vector-width"="512"
