@@ -8,6 +8,7 @@
 
 #include "analyse/analysis.h"
 #include "options.h"
+#include "runtime/runtime.h"
 
 // On a function that holds buffers with no check of the stack: how many bytes.
 #define UNCHECKED_MARK "unheap-unchecked-bytes"
@@ -53,6 +54,11 @@ typedef struct {
   uint64_t bytes, alignment;
   bool is_guarded; // the block may not fit
 } Slot;
+
+// Zeroing goes by whole cells, so every buffer is made of them.
+static inline uint64_t in_whole_cells(uint64_t bytes) {
+  return (bytes + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+}
 
 // A call of free that may be given slots.
 typedef struct {

@@ -97,6 +97,8 @@ bool find_slot(const Analysis *analysis, const Options *options, const Function 
   uint64_t guard =
       size.least < options->guarded_slot ? options->guarded_slot : analysis->largest_block;
   slot->bytes = size.least == size.most || size.most < guard ? size.most : guard;
+  // Even an empty block has an address of its own.
+  slot->bytes += !slot->bytes;
   // A user's allocator may have its own answer to a request for nothing.
   slot->is_guarded = size.least != size.most || (size.most == 0 && slot->model->is_users);
   choose_alignment(slot);
@@ -104,8 +106,7 @@ bool find_slot(const Analysis *analysis, const Options *options, const Function 
 }
 
 uint64_t slot_cost(const Slot *slot) {
-  uint64_t cells = slot->bytes ? (slot->bytes - 1) / ARENA_ALIGNMENT + 1 : 1;
-  return (cells - 1) * ARENA_ALIGNMENT + slot->alignment;
+  return in_whole_cells(slot->bytes) + slot->alignment - ARENA_ALIGNMENT;
 }
 
 static void find_release(Pool *pool, Owner *owner, const Call *call, const Callee *callee) {

@@ -87,3 +87,25 @@ void keep_own_frame(LLVMValueRef function) {
   ir_remove_attribute(function, FUNCTION_INDEX, "alwaysinline");
   ir_add_attribute(function, FUNCTION_INDEX, "noinline");
 }
+
+LLVMValueRef add_buffer(const Rewriter *rewriter, LLVMValueRef function, uint64_t bytes,
+                        uint64_t alignment, const char *name) {
+  build_before(rewriter, ir_first_instruction(function));
+  LLVMTypeRef type =
+      LLVMArrayType2(LLVMInt8TypeInContext(rewriter->context), in_whole_cells(bytes));
+  LLVMValueRef buffer = LLVMBuildAlloca(rewriter->builder, type, name);
+  LLVMSetAlignment(buffer, (unsigned)alignment);
+  return buffer;
+}
+
+LLVMValueRef first_real_instruction(LLVMBasicBlockRef block) {
+  LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+  while (LLVMIsAAllocaInst(instruction) || LLVMIsAPHINode(instruction) ||
+         LLVMIsALandingPadInst(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  return instruction;
+}
+
+void build_after_allocas(const Rewriter *rewriter, LLVMValueRef function) {
+  build_before(rewriter, first_real_instruction(LLVMGetEntryBasicBlock(function)));
+}

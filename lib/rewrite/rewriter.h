@@ -67,6 +67,7 @@ LLVMBasicBlockRef add_basic_block(const Rewriter *rewriter, LLVMValueRef functio
                                   const char *name);
 // Places the builder, with a debug location that is valid there.
 void build_before(const Rewriter *rewriter, LLVMValueRef instruction);
+void build_after_allocas(const Rewriter *rewriter, LLVMValueRef function);
 void build_at_end(const Rewriter *rewriter, LLVMBasicBlockRef block);
 void build_likely_branch(const Rewriter *rewriter, LLVMValueRef condition, LLVMBasicBlockRef likely,
                          LLVMBasicBlockRef unlikely);
@@ -76,6 +77,10 @@ LLVMValueRef external_function(const Rewriter *rewriter, const char *name, LLVMT
 // Gives one of our functions the conventions that the program's `like` was compiled with.
 void adopt_conventions(LLVMValueRef function, LLVMValueRef like);
 void keep_own_frame(LLVMValueRef function);
+// The first that is no alloca, phi or landing pad.
+LLVMValueRef first_real_instruction(LLVMBasicBlockRef block);
+LLVMValueRef add_buffer(const Rewriter *rewriter, LLVMValueRef function, uint64_t bytes,
+                        uint64_t alignment, const char *name);
 // `arena` is the arena, or an alloca of a pointer that holds it, or NULL for the empty one.
 LLVMValueRef build_arena(Rewriter *rewriter, LLVMValueRef arena);
 
@@ -132,6 +137,10 @@ void shorten_transfers(Rewriter *rewriter, const Function *original, LLVMValueRe
 // Compares the text in a slot's block with short constants in place.
 void shorten_comparisons(Rewriter *rewriter, const Slot *slot, LLVMValueRef block);
 
+// slots.c
+
+void add_slots(Rewriter *rewriter, const Owner *owner, Body *body);
+
 // frames.c
 
 // The functions that one owner becomes. Unless it needs them apart, they are all itself.
@@ -144,6 +153,16 @@ typedef struct {
 
 Frames open_frames(Rewriter *rewriter, const Owner *owner);
 void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const Body *clones);
+
+// entry.c
+
+// Returns the variable that holds the arena. That is the empty one until the check has run.
+LLVMValueRef grow_frame(Rewriter *rewriter, const Owner *owner, LLVMValueRef function);
+// Leaves the holder nothing but a call of the body. Returns the arena as the body has it.
+LLVMValueRef wrap_body(Rewriter *rewriter, const Frames *frames, LLVMValueRef arena);
+// Makes the head a check that jumps on. The frame's place on the stack is noted by way of `buffer`.
+void add_check(Rewriter *rewriter, const Owner *owner, const Frames *frames, LLVMValueRef buffer);
+void add_detour(const Rewriter *rewriter, const Owner *owner, const Frames *frames);
 
 // clean_up.c
 
