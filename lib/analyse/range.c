@@ -144,7 +144,7 @@ static bool leaves_window(Position position, Range step) {
          (step.low != NO_LOW && step.low < -back - SLIGHTLY_NEGATIVE);
 }
 
-Position position_advance(Position position, Position move) {
+Position position_move(Position position, Position move) {
   if (!position.window || leaves_window(position, move.at))
     return (Position){range_add(position_range(position), move.at), move.window, move.moved};
   position.moved |= move.window || !range_is_exact(move.at) || move.at.low != 0;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
   NO_LOW = INT32_MIN,
@@ -70,8 +71,14 @@ static inline bool is_in_word(Position position) {
   return position.window && position.window <= LARGEST_WORD;
 }
 static inline Position position_at(Range at) { return (Position){at, 0, 0}; }
-// Moves `position` by `move.at`, into `move`'s window unless it stays within its own.
-Position position_advance(Position position, Position move);
+Position position_move(Position position, Position move);
+
+// Moves `position` by `move.at`, into `move`'s window unless it stays within its own. Most moves
+// are none.
+static inline Position position_advance(Position position, Position move) {
+  return memcmp(&move, &(Position){0}, sizeof move) ? position_move(position, move) : position;
+}
+
 // The offsets that the pointer may have, with no regard to its window.
 Range position_range(Position position);
 

@@ -28,7 +28,7 @@ static Change grow(Target *target, Position position) {
   Position *old = &target->position;
   bool starts_moving = position.moved && !old->moved;
   old->moved |= position.moved;
-  if (range_covers(old->at, position.at))
+  if (memcmp(&old->at, &position.at, sizeof old->at) == 0 || range_covers(old->at, position.at))
     return starts_moving ? WIDENED : UNCHANGED;
   Range joined = range_join(old->at, position.at);
   old->at = ++target->growths > EXACT_GROWTHS ? range_widen(old->at, joined) : joined;
@@ -50,6 +50,7 @@ Change set_insert(Pool *pool, Set *set, NodeId node, Position position) {
 bool set_merge(Graph *graph, Set *to, VarId owner, const Set *from, Position move) {
   NodeId wild = from->wild;
   bool changed = false;
+  Position spread = owner ? position_at(graph->vars.at[owner]->spread) : (Position){0};
   graph->work += from->targets.count;
   // `to` may be `from`, and then entries move. The change makes the solver come back for them.
   for (uint32_t i = 0; i < from->targets.count; i++) {
@@ -63,9 +64,7 @@ bool set_merge(Graph *graph, Set *to, VarId owner, const Set *from, Position mov
       wild = target.node;
       continue;
     }
-    Position position = position_advance(target.position, move);
-    if (owner)
-      position = position_advance(position, position_at(graph->vars.at[owner]->spread));
+    Position position = position_advance(position_advance(target.position, move), spread);
     Change change = set_insert(graph->pool, to, target.node, position);
     if (change == ADDED && owner)
       push(graph->pool, node->holders, owner);
