@@ -146,6 +146,9 @@ static bool plan_checked(Planner *planner, Estate *estate, uint64_t room, Owner 
   Estate all_in_arena = *estate;
   all_in_arena.slots.count = 0;
   if (!prefers_twins && can_grow(function) && !try_arena(planner, &all_in_arena, frame, owner)) {
+    room = unchecked_room_with_clones(&planner->stack, owner->variant);
+    if (room >= frame)
+      return true;
     owner->entry = ENTRY_GROWING;
     owner->growth = growing_point(analysis, function, &estate->flow, estate->objects);
     return true;

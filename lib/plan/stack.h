@@ -13,6 +13,8 @@ typedef struct {
 StackUse stack_use_of(const Analysis *analysis);
 // The bytes that a function may still take with no check. Its callees must have been settled.
 uint64_t unchecked_room(StackUse *use, const Function *function);
+// The same once its clones are known. They stand in for inline functions that could be replaced.
+uint64_t unchecked_room_with_clones(StackUse *use, const Variant *owner);
 // Notes what the members of a cycle, or one function, have taken with no check.
 void settle_stack(StackUse *use, Function *const *members, uint32_t count, uint64_t taken);
 
