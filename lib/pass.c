@@ -62,7 +62,7 @@ static bool run(Analysis *analysis, const Options *options) {
   if (is_reported)
     report(pool, module, options, analysis->verdicts);
   if (annotations.no_heap.count)
-    report_violations(pool, module, analysis->verdicts, annotations.no_heap);
+    report_violations(pool, module, options, analysis->verdicts, annotations.no_heap);
   if (options->report_only)
     plan = (Plan){0};
   bool rewrites = plan.owners.count || watching.profiles;

@@ -8,8 +8,6 @@
 bool report_is_wanted(LLVMModuleRef module) { return shim_remarks_enabled(module); }
 
 void report(Pool *pool, LLVMModuleRef module, const Options *options, const Verdicts *verdicts) {
-  if (!report_is_wanted(module))
-    return;
   Source source = {.pool = pool, .module = module, .options = options};
   Map sent = {0};
   each (verdict, verdicts->allocations)
@@ -28,9 +26,9 @@ static bool is_excused(const Verdict *verdict) {
   return kind == WHY_OPTNONE || kind == WHY_SANITIZED || ir_has(verdict->function, "optnone");
 }
 
-void report_violations(Pool *pool, LLVMModuleRef module, const Verdicts *verdicts,
-                       Values functions) {
-  Source source = {.pool = pool, .module = module};
+void report_violations(Pool *pool, LLVMModuleRef module, const Options *options,
+                       const Verdicts *verdicts, Values functions) {
+  Source source = {.pool = pool, .module = module, .options = options};
   Map promised = {0}, demoted = {0}, sent = {0};
   each (function, functions)
     map_at(pool, &promised, key_of(*function), 0)->number = true;

@@ -11,7 +11,7 @@ void report(Pool *pool, LLVMModuleRef module, const Options *options, const Verd
 
 // Fails the build, with the path, for each allocation that one of `functions` makes, itself or
 // through its callees, and that no owner demotes. Unoptimized and sanitized code is excused.
-void report_violations(Pool *pool, LLVMModuleRef module, const Verdicts *verdicts,
-                       Values functions);
+void report_violations(Pool *pool, LLVMModuleRef module, const Options *options,
+                       const Verdicts *verdicts, Values functions);
 
 #endif
