@@ -26,7 +26,18 @@ void add_dispatch(Graph *graph, Dispatch dispatch) {
   push(graph->pool, graph->dispatches, added);
 }
 
+// Where a bound target takes the call's receiver; NOTHING_VAR if it is not bound.
+static VarId receiver_of(const Graph *graph, const Dispatch *dispatch, NodeId target) {
+  const Shared *shared = map_get(&graph->bound, key_of(dispatch), target).pointer;
+  return shared ? shared->signature.arguments[dispatch->route->argument].var : NOTHING_VAR;
+}
+
+// The targets that are already bound may still be called, now with any of the objects.
 static void give_up(Graph *graph, Dispatch *dispatch) {
+  if (dispatch->route)
+    each (target, set_of(graph, dispatch->callee.var)->targets)
+      add_assign(graph, ref_to(receiver_of(graph, dispatch, target->node)),
+                 dispatch->signature.arguments[dispatch->route->argument]);
   bind_unknown(graph, &(Site){.call = dispatch->call, .signature = dispatch->signature}, 0,
                WHY_INDIRECT_CALL);
   dispatch->state = CALL_UNKNOWN;
@@ -139,12 +150,10 @@ static bool pass_receiver(Graph *graph, const Dispatch *dispatch, Target object)
     targets = set_of(graph, dispatch->callee.var);
   graph->work += 1 + targets->targets.count;
   each (target, targets->targets) {
-    const Shared *shared = map_get(&graph->bound, key_of(dispatch), target->node).pointer;
-    if (!shared)
-      continue;
-    VarId parameter = shared->signature.arguments[dispatch->route->argument].var;
-    changed |= set_merge(graph, set_of(graph, parameter), parameter,
-                         &(Set){.targets = {&object, 1, 1}}, (Position){0});
+    VarId parameter = receiver_of(graph, dispatch, target->node);
+    if (parameter)
+      changed |= set_merge(graph, set_of(graph, parameter), parameter,
+                           &(Set){.targets = {&object, 1, 1}}, (Position){0});
   }
   return changed;
 }

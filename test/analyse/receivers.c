@@ -72,3 +72,20 @@ NOINLINE static Object *make(int keeps) {
 }
 
 int classes_from_one_factory(int keeps) { return visit(make(keeps)); }
+
+static int refill(void *self) {
+  // expected-remark@+2 {{stored through parameter}}
+  // expected-remark@+1 {{escapes to heap in escapes_once_bound}}
+  return !(((Object *)self)->block = malloc(1));
+}
+
+static int publish(void *object) { return !(sink = object); }
+
+static const Class refiller = {look, refill};
+
+NOINLINE int apply(int (*function)(void *), void *object) { return function(object); }
+
+int escapes_once_bound(void) {
+  Object object = {NULL, &refiller};
+  return visit(&object) + apply(publish, &object);
+}
