@@ -133,6 +133,7 @@ void analyse(Analysis *analysis, Values disabled) {
                      .outer_kind = ir_metadata_kind(analysis->module, OUTER_HINT)};
   survey(analysis, disabled);
   find_buffers(&context);
+  find_heads(&context);
   for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
     Function **members = &analysis->functions.at[first];
     count = cycle_length(analysis, first);

@@ -29,7 +29,7 @@ typedef struct {
 
 // What a value may point to. All escaped nodes are alike, so one of them, `wild`, stands for any.
 typedef struct {
-  Vec(Target) targets; // sorted by node, then window
+  Vec(Target) targets; // sorted by node, then window and extent
   NodeId wild;
 } Set;
 
@@ -185,7 +185,7 @@ typedef struct {
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
   unsigned tbaa_kind, stride_kind, member_kind, length_kind, outer_kind;
-  Map accesses, tag_pairs, nestings, tables, buffers, intrinsics;
+  Map accesses, tag_pairs, nestings, tables, buffers, heads, intrinsics;
 } Context;
 
 typedef struct {

@@ -30,4 +30,11 @@ void find_buffers(Context *context);
 // A move that gives `pointer` its window, if `user` takes it for the start of a small buffer.
 Position buffer_window(const Context *context, LLVMValueRef user, LLVMValueRef pointer);
 
+// heads.c
+
+// Finds the addresses of heads in the module's functions.
+void find_heads(Context *context);
+// A move that gives `pointer` its extent, if `user` takes it for a link to a head.
+Position head_extent(const Context *context, LLVMValueRef user, LLVMValueRef pointer);
+
 #endif

@@ -29,7 +29,9 @@ Ref ref_of(Lowering *lowering, LLVMValueRef value, int lane) {
 }
 
 Ref used_ref(Lowering *lowering, LLVMValueRef user, LLVMValueRef value, int lane) {
-  return ref_moved(ref_of(lowering, value, lane), buffer_window(lowering->context, user, value));
+  Position move = buffer_window(lowering->context, user, value);
+  return ref_moved(ref_of(lowering, value, lane),
+                   move.window ? move : head_extent(lowering->context, user, value));
 }
 
 void define(Lowering *lowering, LLVMValueRef value, int lane, Ref ref) {

@@ -20,7 +20,7 @@ typedef struct {
 Ref ref_of(Lowering *lowering, LLVMValueRef value, int lane);
 // All lanes as one.
 Ref whole_ref(Lowering *lowering, LLVMValueRef value);
-// A value as one of its users sees it: it may be the start of a small buffer there.
+// A value as one of its users sees it: it may be the start of a small buffer there, or a head.
 Ref used_ref(Lowering *lowering, LLVMValueRef user, LLVMValueRef value, int lane);
 void define(Lowering *lowering, LLVMValueRef value, int lane, Ref ref);
 int lane_count(LLVMValueRef value);

@@ -114,7 +114,9 @@ static Signature call_signature(Lowering *lowering, LLVMValueRef call) {
   Signature signature = {.arguments = pool_array(lowering->graph->pool, Ref, count),
                          .count = count};
   for (uint32_t i = 0; i < count; i++)
-    signature.arguments[i] = argument_ref(lowering, call, i);
+    signature.arguments[i] =
+        ref_moved(argument_ref(lowering, call, i),
+                  head_extent(lowering->context, call, LLVMGetOperand(call, i)));
   if (LLVMGetFirstUse(call))
     for (int lane = 0; lane < lane_count(call); lane++)
       signature.results[lane] = ref_of(lowering, call, lane);

@@ -139,6 +139,8 @@ static void add_effect(const Use *use, const Effect *effect) {
   case EFFECT_PIN:
     add_effect_op(use, (Op){.kind = OP_PIN, .from = from, .why = WHY_NEEDS_HEAP});
     break;
+  case EFFECT_HEAD:
+    break;
   case EFFECT_CALL:
     add_callback(use, effect);
     break;

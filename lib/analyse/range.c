@@ -145,8 +145,12 @@ static bool leaves_window(Position position, Range step) {
 }
 
 Position position_move(Position position, Position move) {
+  if (position.extent == NOWHERE || move.extent == NOWHERE ||
+      (position.extent && !range_clip(&move.at, NO_LOW, position.extent - 1)))
+    return (Position){.extent = NOWHERE};
   if (!position.window || leaves_window(position, move.at))
-    return (Position){range_add(position_range(position), move.at), move.window, move.moved};
+    return (Position){range_add(position_range(position), move.at), move.window, move.moved,
+                      move.extent};
   position.moved |= move.window || !range_is_exact(move.at) || move.at.low != 0;
   return position;
 }

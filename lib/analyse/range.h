@@ -11,6 +11,7 @@ enum {
   NO_HIGH = INT32_MAX,
   FAR = 1 << 29, // offsets beyond this count as unbounded, and a size of FAR as "all the rest"
   LARGEST_WORD = 8,
+  NOWHERE = UINT8_MAX, // the extent of a pointer that no correct program follows
 };
 
 // The offsets from `low` to `high` that equal `phase` modulo `stride`. One offset has stride 0.
@@ -64,13 +65,15 @@ bool overruns(Span span, Range offset, int32_t size);
 // LARGEST_WORD is a single pointer that serves as an array, and that holds for any access.
 typedef struct {
   Range at;
-  uint16_t window, moved;
+  uint16_t window;
+  uint8_t moved;
+  uint8_t extent; // for the head of a linked structure, the bytes of its links; or NOWHERE
 } Position;
 
 static inline bool is_in_word(Position position) {
   return position.window && position.window <= LARGEST_WORD;
 }
-static inline Position position_at(Range at) { return (Position){at, 0, 0}; }
+static inline Position position_at(Range at) { return (Position){.at = at}; }
 Position position_move(Position position, Position move);
 
 // Moves `position` by `move.at`, into `move`'s window unless it stays within its own. Most moves

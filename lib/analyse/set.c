@@ -8,15 +8,15 @@ enum {
   LARGEST_SET = 256, // what does not fit escapes, which keeps the solver's time linear
 };
 
-static bool precedes(const Target *target, NodeId node, uint16_t window) {
-  return target->node < node || (target->node == node && target->position.window < window);
+static uint64_t rank_of(NodeId node, Position position) {
+  return (uint64_t)node << 32 | (uint64_t)position.window << 8 | position.extent;
 }
 
-static uint32_t place_for(const Set *set, NodeId node, uint16_t window) {
+static uint32_t place_for(const Set *set, uint64_t rank) {
   uint32_t low = 0, high = set->targets.count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
-    if (precedes(&set->targets.at[middle], node, window))
+    if (rank_of(set->targets.at[middle].node, set->targets.at[middle].position) < rank)
       low = middle + 1;
     else
       high = middle;
@@ -36,9 +36,12 @@ static Change grow(Target *target, Position position) {
 }
 
 Change set_insert(Pool *pool, Set *set, NodeId node, Position position) {
-  uint32_t index = place_for(set, node, position.window), count = set->targets.count;
-  if (index < count && set->targets.at[index].node == node &&
-      set->targets.at[index].position.window == position.window)
+  if (position.extent == NOWHERE)
+    return UNCHANGED;
+  uint64_t rank = rank_of(node, position);
+  uint32_t index = place_for(set, rank), count = set->targets.count;
+  if (index < count &&
+      rank_of(set->targets.at[index].node, set->targets.at[index].position) == rank)
     return grow(&set->targets.at[index], position);
   push(pool, set->targets, (Target){0});
   Target *targets = set->targets.at;

@@ -17,7 +17,7 @@ typedef struct {
 // One range cannot hold both strides, but it can if the inner array is taken as a whole.
 static bool is_in_inner_array(Position base, Position move, const Op *op) {
   bool is_number = op->kind == OP_READ || (op->kind == OP_STORE && op->from.var == UNKNOWN_VAR);
-  return is_number && !base.window && !move.window && move.at.stride == op->size &&
+  return is_number && !base.window && !base.extent && !move.window && move.at.stride == op->size &&
          move.at.low != NO_LOW && (int64_t)move.at.high - move.at.low < base.at.stride;
 }
 
@@ -25,6 +25,8 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
                       Region *region) {
   const Node *node = node_at(graph, target.node);
   Position position = position_advance(target.position, move);
+  if (position.extent == NOWHERE)
+    return false;
   *region = (Region){target.node, {position_range(position), op->size}, false};
   bool is_bytewise = op->access == ACCESS_BYTES || op->access == ACCESS_NUMBER;
   if (op->access == ACCESS_TIE) {

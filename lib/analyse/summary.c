@@ -202,7 +202,7 @@ static void merge_ref(Draft *draft, Set *to, Ref from) {
 static Ref copy_end(Draft *draft, NodeId class, Span span, bool is_blurred) {
   Position position = position_at(span.at);
   if (is_blurred)
-    position = span.size <= UINT16_MAX ? (Position){span.at, (uint16_t)span.size, true}
+    position = span.size <= UINT16_MAX ? (Position){span.at, (uint16_t)span.size, true, 0}
                                        : position_at(range_multiples(1));
   return (Ref){class_ref(draft, class).var, position};
 }

@@ -33,8 +33,9 @@ typedef enum {
   EFFECT_ESCAPE, // `from` is kept, or given to unknown code
   EFFECT_PIN,    // `from` must be a real heap block, but is not kept
   EFFECT_CALL,   // the function `from` is called with `arguments` before this one returns
-  EFFECT_PRINTF, // the parameter `from` is a printf format for the variadic arguments
+  EFFECT_PRINTF, // the parameter `from` is a printf format for the `...` or va_list after it
   EFFECT_SCANF,  // the parameter `from` is a scanf format for the variadic arguments
+  EFFECT_HEAD,   // `from` is the count behind the links of a node that holds no element
 } EffectKind;
 
 typedef struct {

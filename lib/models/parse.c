@@ -259,12 +259,13 @@ static void parse_verb(Parser *parser, const char *verb) {
     EffectKind effect;
     AllocatorRole role;
   } verbs[] = {
-      {"copy", .effect = EFFECT_COPY},         {"read", .effect = EFFECT_READ},
-      {"write", .effect = EFFECT_WRITE},       {"escape", .effect = EFFECT_ESCAPE},
-      {"pin", .effect = EFFECT_PIN},           {"call", .effect = EFFECT_CALL},
-      {"printf", .effect = EFFECT_PRINTF},     {"scanf", .effect = EFFECT_SCANF},
-      {"allocate", .role = ROLE_ALLOCATE},     {"duplicate", .role = ROLE_DUPLICATE},
-      {"reallocate", .role = ROLE_REALLOCATE}, {"free", .role = ROLE_FREE},
+      {"copy", .effect = EFFECT_COPY},       {"read", .effect = EFFECT_READ},
+      {"write", .effect = EFFECT_WRITE},     {"escape", .effect = EFFECT_ESCAPE},
+      {"pin", .effect = EFFECT_PIN},         {"call", .effect = EFFECT_CALL},
+      {"head", .effect = EFFECT_HEAD},       {"printf", .effect = EFFECT_PRINTF},
+      {"scanf", .effect = EFFECT_SCANF},     {"allocate", .role = ROLE_ALLOCATE},
+      {"duplicate", .role = ROLE_DUPLICATE}, {"reallocate", .role = ROLE_REALLOCATE},
+      {"free", .role = ROLE_FREE},
   };
   for (size_t i = 0; i < countof(verbs); i++) {
     if (!is(verb, verbs[i].name))

@@ -4,6 +4,7 @@
 // expected-no-diagnostics
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -48,4 +49,20 @@ size_t copied_vector(const char *start, size_t count) {
   std::vector<std::string> words(count), copy = words;
   copy.emplace_back(start);
   return checksum(copy[count / 2]);
+}
+
+struct Query {
+  std::map<std::string, std::string> parameters;
+  std::string body;
+};
+
+__attribute__((noinline)) static void parse(Query &query, const char *start) {
+  query.parameters[start] = start + 1;
+  query.body = start;
+}
+
+size_t string_behind_a_map(const char *start) {
+  Query query;
+  parse(query, start);
+  return checksum(query.body);
 }

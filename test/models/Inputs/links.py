@@ -34,7 +34,7 @@ def predict(effects: list[str], arguments: tuple[int, ...]) -> tuple[set[int], d
 
     known = -1
     while known < (known := sum(map(len, [*cells.values(), *variables.values()]))):
-        for kind, to, source in map(str.split, effects):
+        for kind, to, source in (e.split() for e in effects if not e.strip().startswith("head")):
             if kind == "store":
                 for address in values(to):
                     cells[address] |= values(source)

@@ -33,8 +33,8 @@ static void show_pointer(ModelPointer pointer) {
 }
 
 static void show_effect(const Effect *effect) {
-  static const char *const kinds[] = {"assign", "load", "store", "copy",   "read", "write",
-                                      "escape", "pin",  "call",  "printf", "scanf"};
+  static const char *const kinds[] = {"assign", "load", "store", "copy",   "read",  "write",
+                                      "escape", "pin",  "call",  "printf", "scanf", "head"};
   printf("; %s", kinds[effect->kind]);
   show_pointer(effect->to);
   show_pointer(effect->from);
