@@ -1,5 +1,6 @@
 #include "analyse/calls.h"
 
+#include "analyse/formats.h"
 #include "analyse/globals.h"
 #include "analyse/layout.h"
 #include "analyse/summary.h"
@@ -171,6 +172,13 @@ static Callee *bind_member(Graph *graph, const Site *site) {
   return new_callee(graph, site, NULL, 0);
 }
 
+// What `va_arg` gives is unknown memory. The calls that share a resolved target share no format.
+static void bind_variadic(Graph *graph, const Site *site, const Function *function) {
+  int format = site->root ? NONE : format_parameter(graph->context, function);
+  add_printf(graph, site, LLVMCountParams(site->target),
+             format == NONE ? NULL : format_at(site, format));
+}
+
 Callee *bind(Graph *graph, const Site *site) {
   const Analysis *analysis = graph->context->analysis;
   const Model *model = model_of(analysis->models, site->target);
@@ -187,8 +195,7 @@ Callee *bind(Graph *graph, const Site *site) {
                                                       : WHY_NOT_ANALYSED);
     return NULL;
   }
-  // What `va_arg` gives is unknown memory.
   if (site->signature.count > LLVMCountParams(site->target))
-    bind_unknown(graph, site, LLVMCountParams(site->target), WHY_VARIADIC);
+    bind_variadic(graph, site, function);
   return is_member ? bind_member(graph, site) : bind_summary(graph, site, function);
 }

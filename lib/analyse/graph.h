@@ -185,7 +185,7 @@ typedef struct {
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
   unsigned tbaa_kind, stride_kind, member_kind, length_kind, outer_kind;
-  Map accesses, tag_pairs, nestings, tables, buffers, heads, intrinsics;
+  Map accesses, tag_pairs, nestings, tables, buffers, heads, formats, intrinsics;
 } Context;
 
 typedef struct {

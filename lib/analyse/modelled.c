@@ -1,5 +1,6 @@
 // Calls of functions that a model describes.
 #include "analyse/calls.h"
+#include "analyse/formats.h"
 #include "analyse/layout.h"
 
 #include <string.h>
@@ -40,33 +41,6 @@ static void add_effect_op(const Use *use, Op op) {
   op.place = use->place;
   op.subject = use->site->target;
   add_op(use->graph, op);
-}
-
-static const char *format_of(const Use *use, const Effect *effect) {
-  size_t length;
-  LLVMValueRef call = use->site->call->instruction;
-  return call ? ir_constant_string(LLVMGetOperand(call, (unsigned)effect->from.variable), &length)
-              : NULL;
-}
-
-// Only %s and %n use a pointer without printing it.
-static void add_printf(const Use *use, const char *format) {
-  const Signature *signature = &use->site->signature;
-  uint32_t next = (uint32_t)use->model->parameter_count;
-  if (format && strchr(format, '$'))
-    format = NULL;
-  while (format && (format = strchr(format, '%')) && next < signature->count) {
-    size_t length = strspn(++format, "#0123456789- +'I.*hlqLjzZt");
-    for (size_t i = 0; i <= length && next < signature->count; i++) {
-      if (format[i] == '*' || (i == length && !strchr("sSn%m", format[i])))
-        add_escape(use->graph, signature->arguments[next++], WHY_INTEGER, use->place.at, NULL);
-      else if (i == length && format[i] && strchr("sSn", format[i]))
-        next++;
-    }
-    format += length + (format[length] != '\0');
-  }
-  if (next < signature->count)
-    bind_unknown(use->graph, use->site, next, WHY_VARIADIC);
 }
 
 static void add_scanf(const Use *use, const char *format) {
@@ -145,10 +119,11 @@ static void add_effect(const Use *use, const Effect *effect) {
     add_callback(use, effect);
     break;
   case EFFECT_PRINTF:
-    add_printf(use, format_of(use, effect));
+    add_printf(use->graph, use->site, (uint32_t)use->model->parameter_count,
+               format_at(use->site, effect->from.variable));
     break;
   case EFFECT_SCANF:
-    add_scanf(use, format_of(use, effect));
+    add_scanf(use, format_at(use->site, effect->from.variable));
     break;
   }
 }

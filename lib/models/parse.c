@@ -195,9 +195,11 @@ static void parse_effect(Parser *parser, EffectKind kind) {
   Scanner *scanner = parser->scanner;
   Effect effect = effect_of(kind, pointer_to(MODEL_NONE), pointer_to(MODEL_NONE));
   if (kind == EFFECT_PRINTF || kind == EFFECT_SCANF) {
-    if (!parser->model.variadic)
-      scan_fail(scanner, "a format needs '...' at the end of the parameters");
     effect.from = pointer_to(parse_parameter(parser, TYPE_POINTER));
+    bool has_list =
+        kind == EFFECT_PRINTF && effect.from.variable + 2 == parser->model.parameter_count;
+    if (!parser->model.variadic && !has_list)
+      scan_fail(scanner, "a format needs '...' at the end of the parameters");
   } else if (kind == EFFECT_WRITE) {
     effect.to = parse_pointer(parser, 0);
   } else if (kind == EFFECT_COPY) {
