@@ -232,12 +232,32 @@ static void refuse(const Use *use, const Reason *refusal) {
   escape_node(use->graph, add_allocation(use, callee), refusal);
 }
 
+static bool calls_named(LLVMValueRef call, const char *name) {
+  return ir_is_call(call) && ir_callee(call) && !strcmp(ir_name(ir_callee(call)), name);
+}
+
+// `catch (...) { undo(); throw; }` ends its handler while the exception flies on, undestroyed.
+static bool ends_rethrowing_handler(LLVMValueRef call) {
+  if (!call || !calls_named(call, "__cxa_end_catch"))
+    return false;
+  LLVMValueRef first = LLVMGetPreviousInstruction(call);
+  while (first && !ir_is_call(first) && !LLVMIsALandingPadInst(first))
+    first = LLVMGetPreviousInstruction(first);
+  if (!LLVMIsALandingPadInst(first))
+    return false;
+  each_use (use, LLVMBasicBlockAsValue(LLVMGetInstructionParent(call)))
+    if (!calls_named(LLVMGetUser(use), "__cxa_rethrow"))
+      return false;
+  return true;
+}
+
 Callee *bind_model(Graph *graph, const Site *site, const Model *model) {
   Use use = {graph, site, model, NULL, {site->call->at, site->call->at}};
   const Reason *refusal =
       model_refusal(graph->context->analysis, model, site->call->instruction, site->target);
   // Exit handlers, like signal handlers, start a chain of their own: the old one never resumes.
-  graph->calls_unknown |= model->reenters && !ir_has(site->target, "noreturn");
+  graph->calls_unknown |= model->reenters && !ir_has(site->target, "noreturn") &&
+                          !ends_rethrowing_handler(site->call->instruction);
   if (refusal && is_bound_to_heap(&use, refusal))
     bind_to_heap(&use, refusal);
   else if (refusal)

@@ -5,6 +5,10 @@
 declare i32 @puts(ptr)
 declare void @qsort(ptr, i64, i64, ptr)
 declare void @__cxa_end_catch()
+declare void @__cxa_rethrow()
+declare void @__cxa_bad_cast()
+declare ptr @__cxa_begin_catch(ptr)
+declare i32 @__gxx_personality_v0(...)
 
 define dso_local void @calls_known_code(ptr %text) safestack { ; want: stack
   %p = call ptr @malloc(i64 8)
@@ -38,6 +42,46 @@ define dso_local void @calls_back(ptr %array, ptr %compare) safestack { ; want: 
 
 define dso_local void @destroys_an_exception() safestack { ; want: StackBound
   call ptr @malloc(i64 8)
+  call void @__cxa_end_catch()
+  ret void
+}
+
+define dso_local void @rethrows() safestack personality ptr @__gxx_personality_v0 { ; want: stack
+  call ptr @malloc(i64 8)
+  invoke void @__cxa_rethrow() to label %never unwind label %pad
+never:
+  unreachable
+pad:
+  %flying = landingpad { ptr, i32 } cleanup
+  call void @__cxa_end_catch()
+  resume { ptr, i32 } %flying
+}
+
+define dso_local void @throws_another(i1 %same) safestack personality ptr @__gxx_personality_v0 { ; want: StackBound
+  call ptr @malloc(i64 8)
+  br i1 %same, label %again, label %another
+again:
+  invoke void @__cxa_rethrow() to label %never unwind label %pad
+another:
+  invoke void @__cxa_bad_cast() to label %never unwind label %pad
+never:
+  unreachable
+pad:
+  %flying = landingpad { ptr, i32 } cleanup
+  call void @__cxa_end_catch()
+  resume { ptr, i32 } %flying
+}
+
+define dso_local void @catches_it_again() safestack personality ptr @__gxx_personality_v0 { ; want: StackBound
+  call ptr @malloc(i64 8)
+  invoke void @__cxa_rethrow() to label %never unwind label %pad
+never:
+  unreachable
+pad:
+  %flying = landingpad { ptr, i32 } catch ptr null
+  call void @__cxa_end_catch()
+  %header = extractvalue { ptr, i32 } %flying, 0
+  call ptr @__cxa_begin_catch(ptr %header)
   call void @__cxa_end_catch()
   ret void
 }
