@@ -12,6 +12,7 @@
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
@@ -149,8 +150,18 @@ void register_passes(PassBuilder &builder) {
 void shim_bounds_at(Host *host, LLVMValueRef integer, LLVMValueRef user, uint64_t *low,
                     uint64_t *high) {
   Instruction *place = unwrap<Instruction>(user);
-  ConstantRange range = host->functions.getResult<LazyValueAnalysis>(*place->getFunction())
-                            .getConstantRange(unwrap(integer), place, /*UndefAllowed=*/false);
+  LazyValueInfo &facts = host->functions.getResult<LazyValueAnalysis>(*place->getFunction());
+  auto range_of = [&](Value *value) {
+    return facts.getConstantRange(value, place, /*UndefAllowed=*/false);
+  };
+  ConstantRange range = range_of(unwrap(integer));
+  // A size is often computed before its count is tested.
+  if (auto *step = dyn_cast<OverflowingBinaryOperator>(unwrap(integer)))
+    range = range.intersectWith(
+        range_of(step->getOperand(0))
+            .overflowingBinaryOp(static_cast<Instruction::BinaryOps>(step->getOpcode()),
+                                 range_of(step->getOperand(1)), step->getNoWrapKind()),
+        ConstantRange::Unsigned);
   *low = range.isEmptySet() ? 0 : range.getUnsignedMin().getLimitedValue();
   *high = range.isEmptySet() ? UINT64_MAX : range.getUnsignedMax().getLimitedValue();
 }

@@ -284,6 +284,29 @@ define void @too_large() { ; want: TooLarge
   ret void
 }
 
+define void @count_tested_later(i32 %given) { ; want: TooLarge
+  %count = zext i32 %given to i64
+  %size = shl i64 %count, 3
+  %few = icmp ult i64 %count, 1000
+  br i1 %few, label %done, label %many
+many:
+  call ptr @malloc(i64 %size)
+  br label %done
+done:
+  ret void
+}
+
+define void @size_may_wrap(i64 %count) { ; want: stack
+  %size = shl i64 %count, 3
+  %few = icmp ult i64 %count, 1000
+  br i1 %few, label %done, label %many
+many:
+  call ptr @malloc(i64 %size)
+  br label %done
+done:
+  ret void
+}
+
 define void @product_overflows() { ; want: TooLarge
   call ptr @calloc(i64 4611686018427387905, i64 4)
   ret void
