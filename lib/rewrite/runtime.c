@@ -3,10 +3,13 @@
 #include "rewrite/rewriter.h"
 #include "runtime/embedded.h"
 #include "support/link.h"
+#include "support/text.h"
 
 #include <string.h>
 
 #define PREFIX "__unheap_"
+
+enum { MOST_INLINED_COPIES = 8 };
 
 // A signature is the result, then the parameters: void, bool, pointer or size.
 static const struct {
@@ -71,13 +74,26 @@ LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRe
 
 bool is_runtime_call(LLVMValueRef instruction, RuntimeFunction which) {
   LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : NULL;
-  return callee && strncmp(ir_name(callee), PREFIX, strlen(PREFIX)) == 0 &&
+  return callee && starts_with(ir_name(callee), PREFIX) &&
          strcmp(ir_name(callee) + strlen(PREFIX), functions[which].name) == 0;
+}
+
+// A shared copy is nearly as quick, and large modules would hold hundreds.
+static Values calls_to_inline(const Rewriter *rewriter) {
+  Values calls = {0};
+  uint32_t copies = 0;
+  each (call, rewriter->runtime_calls)
+    copies += is_runtime_call(*call, RUNTIME_COPY);
+  each (call, rewriter->runtime_calls)
+    if (copies <= MOST_INLINED_COPIES || !is_runtime_call(*call, RUNTIME_COPY))
+      push(rewriter->pool, calls, *call);
+  return calls;
 }
 
 void link_runtime(Rewriter *rewriter, LLVMValueRef like) {
   if (!rewriter->calls_runtime)
     return;
+  Values inlined = calls_to_inline(rewriter);
   Bitcode runtime = embedded_runtime(rewriter->module);
   Values linked = link_bodies(rewriter->pool, rewriter->module, runtime.start, runtime.bytes);
   each (function, linked) {
@@ -92,6 +108,6 @@ void link_runtime(Rewriter *rewriter, LLVMValueRef like) {
   LLVMValueRef thread_state = LLVMGetNamedGlobal(rewriter->module, UNHEAP_THREAD_STATE);
   if (thread_state)
     shim_keep_global(thread_state);
-  each (call, rewriter->runtime_calls)
+  each (call, inlined)
     shim_inline_call(*call, false);
 }
