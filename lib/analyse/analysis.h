@@ -78,13 +78,13 @@ struct Function {
   bool is_dispatched;      // an indirect call may lead to it
   bool inspects_caller;    // with __builtin_return_address or the like
   bool calls_unknown;      // may run code that is not among those
+  bool may_reenter;        // it calls code that could call it back, or that only its callers know
 
   // Where vtables that the linker may replace hold it. The winning copy of such a table may hold
   // the same code at another address.
   Vec(TableEntry) entries;
 
-  bool may_reenter; // it calls code that could call it back, or one that only its callers know
-  Unit *unit;       // NULL if it has not been analysed
+  Unit *unit; // NULL if it has not been analysed
   Vec(Call *) calls;
   const struct Summary *summary;
   uint32_t port_count;
@@ -107,6 +107,7 @@ typedef struct {
 
   Vec(Function *) functions; // callees first
   Map function_of;
+  Map failing_blocks;         // those that make an exception, or call something that always does
   LLVMValueRef own_allocator; // a malloc or free that the module defines
 } Analysis;
 

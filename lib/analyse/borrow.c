@@ -3,13 +3,14 @@
 #include "runtime/embedded.h"
 #include "shim/shim.h"
 #include "support/link.h"
+#include "support/text.h"
 
 #include <string.h>
 
 // The mangled name fixes the ABI: the old string, and other libraries' strings, have other names.
 static bool declares_string_member(LLVMModuleRef module) {
   each_function (function, module)
-    if (LLVMIsDeclaration(function) && strncmp(ir_name(function), "_Z", 2) == 0 &&
+    if (LLVMIsDeclaration(function) && starts_with(ir_name(function), "_Z") &&
         strstr(ir_name(function), "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
       return true;
   return false;

@@ -1,7 +1,5 @@
 #include "analyse/formats.h"
 
-#include "support/text.h"
-
 #include <string.h>
 
 enum { MOST_USES = 64 }; // of a va_list and its copies, in all functions
@@ -37,10 +35,6 @@ typedef struct {
   int uses;
 } Search;
 
-static bool calls(LLVMValueRef call, const char *prefix) {
-  return ir_is_call(call) && ir_callee(call) && starts_with(ir_name(ir_callee(call)), prefix);
-}
-
 static bool is_only_printed(Search *search, LLVMValueRef list, LLVMValueRef *format);
 
 // The argument that is the format, if all that the call does with argument `list` is to print it.
@@ -66,11 +60,11 @@ static LLVMValueRef format_in_call(Search *search, LLVMValueRef call, unsigned l
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_USES
 static bool prints(Search *search, LLVMValueRef call, LLVMValueRef list, LLVMValueRef *format) {
-  if (calls(call, "llvm.va_copy") || calls(call, "llvm.memcpy.")) {
+  if (ir_calls(call, "llvm.va_copy") || ir_calls(call, "llvm.memcpy.")) {
     LLVMValueRef copy = LLVMGetOperand(call, 0);
     return LLVMIsAAllocaInst(copy) && (copy == list || is_only_printed(search, copy, format));
   }
-  if (calls(call, "llvm.va_") || calls(call, "llvm.lifetime."))
+  if (ir_calls(call, "llvm.va_") || ir_calls(call, "llvm.lifetime."))
     return true;
   for (int i = 0; i < LLVMGetNumOperands(call); i++) {
     if (LLVMGetOperand(call, (unsigned)i) != list)
@@ -100,7 +94,7 @@ static int find_format(const Analysis *analysis, const Function *function) {
   each_instruction (call, function->value) {
     if (!ir_is_call(call))
       continue;
-    LLVMValueRef list = calls(call, "llvm.va_start") ? LLVMGetOperand(call, 0) : NULL;
+    LLVMValueRef list = ir_calls(call, "llvm.va_start") ? LLVMGetOperand(call, 0) : NULL;
     if (ir_is_musttail(call) ||
         (list && !(LLVMIsAAllocaInst(list) && is_only_printed(&search, list, &format))))
       return NONE;

@@ -4,6 +4,7 @@
 #include "pass.h"
 #include "support/ir.h"
 #include "support/map.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <llvm-c/Target.h>
@@ -70,7 +71,7 @@ static bool is_byte_storage(LLVMTypeRef type) {
   if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
     return LLVMGetElementType(type) == LLVMInt8TypeInContext(LLVMGetTypeContext(type));
   const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
-  return name && strncmp(name, "union.", strlen("union.")) == 0;
+  return name && starts_with(name, "union.");
 }
 
 static void add_buffer(const Notes *notes, LLVMMetadataRef description, LLVMTypeRef type,

@@ -159,15 +159,11 @@ static bool keeps_low_bits(LLVMValueRef instruction, int32_t shift) {
 
 bool is_alignment_test(LLVMValueRef instruction) { return keeps_low_bits(instruction, 0); }
 
-static bool calls(LLVMValueRef instruction, const char *prefix) {
-  LLVMValueRef callee = LLVMIsACallInst(instruction) ? ir_callee(instruction) : NULL;
-  return callee && strncmp(ir_name(callee), prefix, strlen(prefix)) == 0;
-}
-
 static bool is_choice(LLVMValueRef user) {
   return LLVMIsAPHINode(user) || LLVMIsASelectInst(user) || LLVMIsAFreezeInst(user) ||
-         LLVMIsAZExtInst(user) || LLVMIsASExtInst(user) || calls(user, "llvm.umin.") ||
-         calls(user, "llvm.umax.") || calls(user, "llvm.smin.") || calls(user, "llvm.smax.");
+         LLVMIsAZExtInst(user) || LLVMIsASExtInst(user) || ir_calls(user, "llvm.umin.") ||
+         ir_calls(user, "llvm.umax.") || ir_calls(user, "llvm.smin.") ||
+         ir_calls(user, "llvm.smax.");
 }
 
 // What `user` makes of `from`. Returns false if it is no arithmetic.

@@ -208,7 +208,6 @@ static bool moves_addresses(const Lowering *lowering, const Op *op, LLVMValueRef
 static Ref load_value(Lowering *lowering, LLVMValueRef instruction, LLVMValueRef like) {
   Op op = access_op(lowering->context, instruction, like, OP_LOAD);
   op.from = ref_of(lowering, ir_accessed_pointer(instruction), 0);
-
   if (is_only_compared(instruction))
     return ref_to(NOTHING_VAR);
   if (moves_addresses(lowering, &op, like) && lane_count(like) == 1)

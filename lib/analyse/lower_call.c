@@ -3,8 +3,7 @@
 #include "analyse/layout.h"
 #include "analyse/lower.h"
 #include "analyse/receivers.h"
-
-#include <string.h>
+#include "support/text.h"
 
 typedef enum {
   INTRINSIC_OPAQUE,
@@ -46,7 +45,7 @@ static IntrinsicKind intrinsic_kind(Context *context, LLVMValueRef callee) {
   if (!known->number) {
     known->number = 1 + INTRINSIC_OPAQUE;
     for (size_t i = 0; i < countof(intrinsics); i++)
-      if (strncmp(ir_name(callee), intrinsics[i].prefix, strlen(intrinsics[i].prefix)) == 0)
+      if (starts_with(ir_name(callee), intrinsics[i].prefix))
         known->number = 1 + intrinsics[i].kind;
   }
   return (IntrinsicKind)(known->number - 1);
@@ -131,7 +130,8 @@ static void pin_if_cold(Lowering *lowering, LLVMValueRef call, NodeId first) {
     if (node->kind != NODE_BLOCK || node->pinned)
       continue;
     if (!lowering->flow.blocks)
-      lowering->flow = flow_of(graph->pool, lowering->function->value);
+      lowering->flow = flow_of(graph->pool, lowering->function->value,
+                               &graph->context->analysis->failing_blocks);
     if (flow_at(&lowering->flow, LLVMGetInstructionParent(call)).is_cold)
       node->pinned = new_reason(graph, (Reason){.kind = WHY_COLD, .at = call});
   }
@@ -141,7 +141,6 @@ static void pin_if_cold(Lowering *lowering, LLVMValueRef call, NodeId first) {
 static bool is_opaque(LLVMValueRef call, LLVMValueRef target, ReasonKind *why) {
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     *why = WHY_ASSEMBLY;
-
   else if (LLVMGetNumOperandBundles(call) ||
            !is_known_convention(LLVMGetInstructionCallConv(call)) ||
            (target && LLVMGlobalGetValueType(target) != LLVMGetCalledFunctionType(call)))

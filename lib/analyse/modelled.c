@@ -232,13 +232,9 @@ static void refuse(const Use *use, const Reason *refusal) {
   escape_node(use->graph, add_allocation(use, callee), refusal);
 }
 
-static bool calls_named(LLVMValueRef call, const char *name) {
-  return ir_is_call(call) && ir_callee(call) && !strcmp(ir_name(ir_callee(call)), name);
-}
-
 // `catch (...) { undo(); throw; }` ends its handler while the exception flies on, undestroyed.
 static bool ends_rethrowing_handler(LLVMValueRef call) {
-  if (!call || !calls_named(call, "__cxa_end_catch"))
+  if (!call || !ir_calls(call, "__cxa_end_catch"))
     return false;
   LLVMValueRef first = LLVMGetPreviousInstruction(call);
   while (first && !ir_is_call(first) && !LLVMIsALandingPadInst(first))
@@ -246,7 +242,7 @@ static bool ends_rethrowing_handler(LLVMValueRef call) {
   if (!LLVMIsALandingPadInst(first))
     return false;
   each_use (use, LLVMBasicBlockAsValue(LLVMGetInstructionParent(call)))
-    if (!calls_named(LLVMGetUser(use), "__cxa_rethrow"))
+    if (!ir_calls(LLVMGetUser(use), "__cxa_rethrow"))
       return false;
   return true;
 }

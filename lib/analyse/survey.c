@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { ARGUMENT_REGISTERS = 6, MOST_JUMPS = 4 };
-
 bool is_known_convention(unsigned convention) {
   return convention == LLVMCCallConv || convention == LLVMFastCallConv ||
          convention == LLVMColdCallConv || convention == LLVMARMAAPCSCallConv ||
@@ -18,65 +16,6 @@ uint32_t cycle_length(const Analysis *analysis, uint32_t first) {
   while (end < analysis->functions.count && in_one_cycle(functions[first], functions[end]))
     end++;
   return end - first;
-}
-
-LLVMValueRef family_allocator(const Analysis *analysis, const Model *model) {
-  each_function (function, analysis->module) {
-    const Model *other = LLVMIsDeclaration(function) ? model_of(analysis->models, function) : NULL;
-    if (!other || other->allocator.role != ROLE_ALLOCATE || !other->allocator.family ||
-        !model->allocator.family || strcmp(other->allocator.family, model->allocator.family) != 0)
-      continue;
-    bool is_aligned = other->allocator.alignment != MODEL_NONE;
-    if (other->parameter_count == 1 + is_aligned &&
-        is_aligned == (model->allocator.alignment != MODEL_NONE))
-      return function;
-  }
-  return NULL;
-}
-
-const Reason *model_refusal(const Analysis *analysis, const Model *model, LLVMValueRef call,
-                            LLVMValueRef callee) {
-  const Allocator *allocator = &model->allocator;
-  Reason reason = {.kind = WHY_OWN_ALLOCATOR, .at = call, .subject = callee};
-  if (allocator->role && !LLVMIsDeclaration(callee))
-    return pool_copy(analysis->pool, &reason, sizeof reason);
-  if (allocator->role && analysis->own_allocator && !allocator->needs_builtin)
-    reason.subject = analysis->own_allocator;
-  else if (allocator->needs_builtin && !(call && ir_has(call, "builtin")))
-    reason.kind = WHY_NOBUILTIN;
-  else if (call && !model->is_users && shim_is_nobuiltin(call, callee))
-    reason.kind = allocator->role ? WHY_NOBUILTIN : WHY_NO_BODY;
-  else if (allocator->role == ROLE_REALLOCATE && allocator->rejects_null &&
-           !family_allocator(analysis, model))
-    reason.kind = WHY_NEEDS_HEAP;
-  else
-    return NULL;
-  return pool_copy(analysis->pool, &reason, sizeof reason);
-}
-
-static uint64_t saturating_product(uint64_t a, uint64_t b) {
-  uint64_t product;
-  return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
-}
-
-static BlockSize argument_bounds(const Analysis *analysis, LLVMValueRef call, int parameter) {
-  BlockSize bounds;
-  shim_bounds_at(analysis->host, LLVMGetOperand(call, (unsigned)parameter), call, &bounds.least,
-                 &bounds.most);
-  return bounds;
-}
-
-BlockSize block_size(const Analysis *analysis, const Allocator *allocator, LLVMValueRef call) {
-  if (!call || allocator->size == MODEL_NONE)
-    return (BlockSize){0, UINT64_MAX};
-  BlockSize size = argument_bounds(analysis, call, allocator->size);
-  if (allocator->role == ROLE_DUPLICATE)
-    return (BlockSize){0, size.most + (size.most < UINT64_MAX)};
-  if (allocator->count == MODEL_NONE)
-    return size;
-  BlockSize count = argument_bounds(analysis, call, allocator->count);
-  return (BlockSize){saturating_product(size.least, count.least),
-                     saturating_product(size.most, count.most)};
 }
 
 static bool has_any(LLVMValueRef function, LLVMAttributeIndex index, const char *const *names) {
@@ -119,79 +58,6 @@ static void leave_alone(const Analysis *analysis, Function *function, ReasonKind
         pool_new(analysis->pool, Reason, .kind = why, .subject = function->value);
 }
 
-static bool leads_to_return(LLVMValueRef call) {
-  LLVMValueRef next = LLVMGetNextInstruction(call);
-  for (int jumps = 0; jumps < MOST_JUMPS; jumps++) {
-    while (!LLVMIsATerminatorInst(next) && !shim_has_side_effects(next))
-      next = LLVMGetNextInstruction(next);
-    if (!LLVMIsABranchInst(next) || LLVMIsConditional(next))
-      break;
-    next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
-  }
-  return LLVMIsAReturnInst(next);
-}
-
-static unsigned integer_registers(const Analysis *analysis, LLVMValueRef call) {
-  unsigned count = 0;
-  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, i));
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
-      count += (unsigned)((shim_fixed_size(analysis->module, type, true) + 7) / 8);
-  }
-  return count;
-}
-
-// A last call may be a jump, and a cycle of jumps needs no stack. With one argument more than fits
-// in registers, it would be a call again.
-static bool has_wide_jump(const Analysis *analysis, const Function *function) {
-  each_instruction (call, function->value) {
-    if (!LLVMIsACallInst(call))
-      continue;
-    const Function *callee = function_of(analysis, ir_callee(call));
-    bool dispatches = !ir_callee(call) || (callee && callee->dispatches);
-    bool may_come_back = callee != function && ((dispatches && function->is_dispatched) ||
-                                                (callee && in_one_cycle(function, callee)));
-    if (may_come_back && integer_registers(analysis, call) >= ARGUMENT_REGISTERS &&
-        leads_to_return(call))
-      return true;
-  }
-  return false;
-}
-
-static void find_dispatched(const Analysis *analysis) {
-  Vec(Function *) pending = {0};
-  each (function, analysis->functions)
-    if (shim_is_address_taken((*function)->value))
-      push(analysis->pool, pending, *function);
-  while (pending.count) {
-    Function *function = pop(pending);
-    if (!function->is_dispatched)
-      each (callee, function->callees)
-        push(analysis->pool, pending, *callee);
-    function->is_dispatched = true;
-  }
-}
-
-static void find_wide_jumps(const Analysis *analysis) {
-  find_dispatched(analysis);
-  for (uint32_t first = 0, count; first < analysis->functions.count; first += count) {
-    Function **members = &analysis->functions.at[first];
-    count = cycle_length(analysis, first);
-    bool dispatches = false;
-    for (uint32_t i = 0; i < count; i++) {
-      dispatches |= members[i]->dispatches;
-      each (callee, members[i]->callees)
-        dispatches |= (*callee)->dispatches;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-      members[i]->dispatches = dispatches;
-      if ((dispatches || members[i]->cycle) && has_wide_jump(analysis, members[i]))
-        members[i]->can_take_arena = false;
-    }
-  }
-}
-
 static void survey_call(const Analysis *analysis, Function *function, LLVMValueRef call) {
   LLVMValueRef callee = ir_callee(call);
   Function *target = callee ? function_of(analysis, callee) : NULL;
@@ -206,8 +72,7 @@ static void survey_call(const Analysis *analysis, Function *function, LLVMValueR
   if (LLVMIsACallBrInst(call) || ir_call_has(call, "noduplicate"))
     function->can_copy = false;
   // A second return makes loops that no one can see, and brings back old registers.
-  if (ir_call_has(call, "returns_twice") ||
-      (callee && strcmp(ir_name(callee), "llvm.eh.sjlj.setjmp") == 0))
+  if (ir_call_has(call, "returns_twice") || ir_calls(call, "llvm.eh.sjlj.setjmp"))
     leave_alone(analysis, function, WHY_RETURNS_TWICE);
 }
 
@@ -324,5 +189,6 @@ void survey(Analysis *analysis, Values disabled) {
     survey_body(analysis, &functions[i], &references);
   order_by_call(analysis, functions, order_by_reference(&references, count), &scratch);
   find_wide_jumps(analysis);
+  find_failing_blocks(analysis);
   pool_release(&scratch);
 }

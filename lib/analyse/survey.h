@@ -8,4 +8,8 @@
 // Fills in `analysis->functions`, callees first, with the members of each cycle side by side.
 void survey(Analysis *analysis, Values disabled);
 
+// Its last two steps. The first clears `can_take_arena`, and the second fills in `failing_blocks`.
+void find_wide_jumps(const Analysis *analysis);
+void find_failing_blocks(Analysis *analysis);
+
 #endif

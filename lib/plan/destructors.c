@@ -127,7 +127,7 @@ static void examine_body(Destructors *destructors, Destructor *destructor, const
     if (!destructor->is_one)
       return;
   }
-  Flow flow = flow_of(analysis->pool, function->value);
+  Flow flow = flow_of(analysis->pool, function->value, &analysis->failing_blocks);
   Map headers = {0};
   each_block (block, function->value)
     destructor->is_one &= must_end(analysis, &flow, block, &headers);

@@ -1,7 +1,5 @@
 #include "plan/entry.h"
 
-#include <string.h>
-
 // In instructions: what a detour runs twice, and what the function keeps of its body.
 enum { LONGEST_PRELUDE = 16, LONGEST_SHORTCUT = 64 };
 
@@ -50,8 +48,7 @@ LLVMBasicBlockRef growing_point(const Analysis *analysis, const Function *functi
                                 const Flow *flow, Indices objects) {
   // The end of a variable-length array's scope would take the arena with it.
   each_instruction (instruction, function->value)
-    if (LLVMIsAIntrinsicInst(instruction) &&
-        strstr(ir_name(ir_callee(instruction)), "llvm.stacksave"))
+    if (ir_calls(instruction, "llvm.stacksave"))
       return LLVMGetEntryBasicBlock(function->value);
   return before_all(analysis, function, flow, objects);
 }

@@ -23,7 +23,7 @@ void find_hot_redirects(const Analysis *analysis, Variant *variant) {
   each (redirect, variant->redirects)
     allocator_calls += !redirect->variant;
   Pool scratch = {0};
-  Flow flow = flow_of(&scratch, function->value);
+  Flow flow = flow_of(&scratch, function->value, &analysis->failing_blocks);
   each (redirect, variant->redirects) {
     BlockFlow block = flow_at(&flow, LLVMGetInstructionParent(redirect->call));
     if (redirect->bypass || block.is_cold ||

@@ -217,7 +217,7 @@ static uint64_t plan_function(Planner *planner, Function *function) {
   if (ban) {
     refuse_all(&estate, ban);
   } else if (estate.objects.count) {
-    estate.flow = flow_of(analysis->pool, function->value);
+    estate.flow = flow_of(analysis->pool, function->value, &analysis->failing_blocks);
     find_slots(planner, &estate);
     owner = plan_estate(planner, &estate);
     find_releases(analysis->pool, &owner);

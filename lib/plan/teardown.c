@@ -1,15 +1,9 @@
 #include "plan/teardown.h"
 
-#include "support/text.h"
-
 enum { LONGEST_SEARCH = 100 }; // instructions
 
-static bool is_intrinsic(LLVMValueRef instruction, const char *prefix) {
-  return LLVMIsAIntrinsicInst(instruction) && starts_with(ir_name(ir_callee(instruction)), prefix);
-}
-
 static bool ends_lifetime(LLVMValueRef instruction, LLVMValueRef variable) {
-  return is_intrinsic(instruction, "llvm.lifetime.end") &&
+  return ir_calls(instruction, "llvm.lifetime.end") &&
          LLVMGetOperand(instruction, LLVMGetNumArgOperands(instruction) - 1) == variable;
 }
 
@@ -18,7 +12,7 @@ static bool may_read(LLVMValueRef instruction, LLVMValueRef variable) {
     LLVMValueRef base = base_of(LLVMGetOperand(instruction, 0));
     return base == variable || !LLVMIsAAllocaInst(base);
   }
-  if (is_intrinsic(instruction, "llvm.lifetime."))
+  if (ir_calls(instruction, "llvm.lifetime."))
     return false;
   return !is_plain_write(instruction) && (ir_is_call(instruction) || has_effect(instruction));
 }
@@ -133,7 +127,7 @@ static void note_edges(const Flow *flow, LLVMValueRef terminator, Cycle *cycles)
 
 static void note_work(const Flow *flow, LLVMValueRef instruction, Cycle *cycle) {
   cycle->effects += has_effect(instruction);
-  cycle->is_needed |= is_intrinsic(instruction, "llvm.lifetime.start");
+  cycle->is_needed |= ir_calls(instruction, "llvm.lifetime.start");
   each_use (use, instruction)
     cycle->is_needed |= cycle_of(flow, LLVMGetUser(use)) != cycle_of(flow, instruction);
 }

@@ -89,7 +89,7 @@ static bool is_in_cold_block(Estimates *estimates, LLVMValueRef call) {
   Pool *pool = estimates->analysis->pool;
   MapValue *known = map_at(pool, &estimates->flows, key_of(ir_function_of(call)), 0);
   if (!known->pointer) {
-    Flow flow = flow_of(pool, ir_function_of(call));
+    Flow flow = flow_of(pool, ir_function_of(call), &estimates->analysis->failing_blocks);
     known->pointer = pool_copy(pool, &flow, sizeof flow);
   }
   return flow_at(known->pointer, LLVMGetInstructionParent(call)).is_cold;

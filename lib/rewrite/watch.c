@@ -1,6 +1,7 @@
 #include "rewrite/watch.h"
 
 #include "runtime/embedded.h"
+#include "support/text.h"
 
 #include <llvm-c/Comdat.h>
 #include <stdlib.h>
@@ -242,7 +243,7 @@ static int extra_arguments(const Rewriter *rewriter, const WatchedSite *site, LL
   if (!extra)
     return !callee || strcmp(ir_name(callee), site->allocator_name) == 0 ? 0 : NONE;
   const char *prefix = pool_printf(rewriter->pool, "%s.", site->allocator_name);
-  return strncmp(ir_name(callee), prefix, strlen(prefix)) == 0 ? extra : NONE;
+  return starts_with(ir_name(callee), prefix) ? extra : NONE;
 }
 
 static void watch_call(Watch *watch, WatchedSite *site, LLVMValueRef call) {

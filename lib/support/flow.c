@@ -23,15 +23,20 @@ static bool follows_exit(LLVMValueRef terminator) {
   return strcmp(ir_name(callee), "abort") != 0 && !strstr(ir_name(callee), "__throw_");
 }
 
+typedef enum { GOES_ON, ENDS_WELL, FAILS } Ending;
+
 // A block that leads to a cycle is not cold even so: that may be a server's main loop.
-static void find_cold_blocks(Pool *pool, Flow *flow, Components components,
-                             const Indices *successors, const bool *ends_well, uint32_t count) {
+// Returns whether the function can end well.
+static bool find_cold_blocks(Pool *pool, Flow *flow, Components components,
+                             const Indices *successors, const Ending *endings, uint32_t count) {
   bool *returns = pool_array(pool, bool, count);
   bool *loops = pool_array(pool, bool, count);
   each (component, components) {
     bool can_return = false, can_loop = component->is_cycle;
     each (block, component->members) {
-      can_return |= ends_well[*block];
+      if (endings[*block] == FAILS && !component->is_cycle)
+        continue;
+      can_return |= endings[*block] == ENDS_WELL;
       each (next, successors[*block]) {
         can_return |= returns[*next];
         can_loop |= loops[*next];
@@ -44,20 +49,26 @@ static void find_cold_blocks(Pool *pool, Flow *flow, Components components,
   }
   for (uint32_t block = 0; block < count; block++)
     flow->blocks[block].is_cold = returns[0] && !returns[block] && !loops[block];
+  return returns[0];
 }
 
-Flow flow_of(Pool *pool, LLVMValueRef function) {
+Flow flow_of(Pool *pool, LLVMValueRef function, const Map *failing) {
   Flow flow = {0};
   uint32_t count = 0;
   each_block (block, function)
     map_at(pool, &flow.indices, key_of(block), 0)->number = count++;
 
   Indices *successors = pool_array(pool, Indices, count);
-  bool *ends_well = pool_array(pool, bool, count);
+  Ending *endings = pool_array(pool, Ending, count);
+  bool has_return = false;
   uint32_t index = 0;
   each_block (block, function) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-    ends_well[index] = LLVMIsAReturnInst(terminator) || follows_exit(terminator);
+    has_return |= LLVMIsAReturnInst(terminator) != NULL;
+    if (map_get(failing, key_of(block), 0).number)
+      endings[index] = FAILS;
+    else if (LLVMIsAReturnInst(terminator) || follows_exit(terminator))
+      endings[index] = ENDS_WELL;
     for (unsigned i = 0, edges = LLVMGetNumSuccessors(terminator); i < edges; i++)
       push(pool, successors[index], index_of(&flow, LLVMGetSuccessor(terminator, i)));
     index++;
@@ -71,6 +82,7 @@ Flow flow_of(Pool *pool, LLVMValueRef function) {
     each (block, component->members)
       flow.blocks[*block].cycle = component->is_cycle ? cycles : 0;
   }
-  find_cold_blocks(pool, &flow, components, successors, ends_well, count);
+  flow.only_returns_errors =
+      !find_cold_blocks(pool, &flow, components, successors, endings, count) && has_return;
   return flow;
 }

@@ -1,6 +1,7 @@
 #include "support/ir.h"
 
 #include "shim/shim.h"
+#include "support/text.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -90,6 +91,13 @@ LLVMValueRef ir_through_aliases(LLVMValueRef value) {
 
 LLVMValueRef ir_callee(LLVMValueRef call) {
   return LLVMIsAFunction(ir_through_aliases(LLVMGetCalledValue(call)));
+}
+
+bool ir_calls(LLVMValueRef value, const char *name) {
+  LLVMValueRef callee = ir_is_call(value) ? ir_callee(value) : NULL;
+  if (!callee || !starts_with(ir_name(callee), name))
+    return false;
+  return LLVMGetIntrinsicID(callee) || !ir_name(callee)[strlen(name)];
 }
 
 const char *ir_constant_string(LLVMValueRef pointer, size_t *length) {

@@ -48,6 +48,8 @@ bool ir_constant(LLVMValueRef value, int64_t *number);
 LLVMValueRef ir_through_aliases(LLVMValueRef value);
 // The function that a call names; else NULL.
 LLVMValueRef ir_callee(LLVMValueRef call);
+// Whether `value` is a call of the function `name`, or of an intrinsic whose name starts so.
+bool ir_calls(LLVMValueRef value, const char *name);
 // The text of a constant C string that `pointer` addresses from its start; else NULL.
 const char *ir_constant_string(LLVMValueRef pointer, size_t *length);
 

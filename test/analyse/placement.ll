@@ -129,6 +129,42 @@ done:
   ret void
 }
 
+declare void @_ZNSt13runtime_errorC2EPKc(ptr, ptr)
+
+define internal void @make_error(ptr %error) {
+  call void @_ZNSt13runtime_errorC2EPKc(ptr %error, ptr null)
+  ret void
+}
+
+define void @words_an_error(i1 %fails, ptr %error) { ; want: Cold
+  br i1 %fails, label %fail, label %done
+fail:
+  call ptr @malloc(i64 24)
+  call void @make_error(ptr %error)
+  br label %done
+done:
+  ret void
+}
+
+define internal void @check(i1 %fails, ptr %error) {
+  br i1 %fails, label %fail, label %done
+fail:
+  call void @make_error(ptr %error)
+  br label %done
+done:
+  ret void
+}
+
+define void @may_find_an_error(i1 %works, i1 %fails, ptr %error) { ; want: stack
+  br i1 %works, label %work, label %done
+work:
+  call ptr @malloc(i64 24)
+  call void @check(i1 %fails, ptr %error)
+  br label %done
+done:
+  ret void
+}
+
 declare void @abort()
 declare i32 @puts(ptr)
 declare i32 @posix_memalign(ptr, i64, i64)
