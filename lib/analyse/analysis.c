@@ -1,4 +1,5 @@
 // Analyses the module unit by unit, and keeps of each graph only what callers and the planner need.
+#include "analyse/casts.h"
 #include "analyse/hints.h"
 #include "analyse/layout.h"
 #include "analyse/lower.h"
@@ -126,6 +127,7 @@ void analyse(Analysis *analysis, Values disabled) {
   Context context = {.analysis = analysis,
                      .layout = layout,
                      .pointer_bytes = LLVMPointerSize(layout),
+                     .subtracts_casts = may_subtract_casts(analysis->pool, analysis->module),
                      .tbaa_kind = ir_metadata_kind(analysis->module, "tbaa"),
                      .stride_kind = ir_metadata_kind(analysis->module, "noalias"),
                      .member_kind = ir_metadata_kind(analysis->module, MEMBER_HINT),

@@ -112,10 +112,12 @@ static bool names_member(const Sighting *sighting, LLVMMetadataRef tag, int64_t 
 }
 
 // An access that names no struct says nothing either way.
-static void weigh(const Context *context, Sighting *sighting, const TypedAccess *access) {
+static void weigh(Context *context, Sighting *sighting, const TypedAccess *access) {
   int64_t offset = access->offset - sighting->start;
   if (offset < 0 || offset >= sighting->buffer->offset + sighting->buffer->size)
     return;
+  if (shim_node_operand(access->tag, 0) == sighting->type)
+    add_witness(context, access->instruction, sighting);
   sighting->buffer->is_pointed_to |= stores_own_address(context, sighting, access->instruction);
   sighting->is_disputed |= !names_field(sighting, access->tag) &&
                            !names_member(sighting, access->tag, offset) &&
@@ -193,6 +195,7 @@ Position buffer_window(const Context *context, LLVMValueRef user, LLVMValueRef p
   LLVMValueRef base = constant_base(context, pointer, &offset);
   const Sighting *sighting = sighting_at(context, base, offset);
   bool applies = sighting && !sighting->is_disputed && sighting->buffer->is_pointed_to &&
-                 is_about_struct(context, sighting, user, pointer);
+                 is_about_struct(context, sighting, user, pointer) &&
+                 is_witnessed(context, sighting, user, pointer);
   return (Position){.window = applies ? (uint16_t)sighting->buffer->size : 0};
 }

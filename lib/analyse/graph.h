@@ -184,8 +184,9 @@ typedef struct {
   Analysis *analysis;
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
+  bool subtracts_casts; // see casts.h
   unsigned tbaa_kind, stride_kind, member_kind, length_kind, outer_kind;
-  Map accesses, tag_pairs, nestings, tables, buffers, heads, formats, intrinsics;
+  Map accesses, tag_pairs, nestings, tables, buffers, heads, witnesses, formats, intrinsics;
 } Context;
 
 typedef struct {

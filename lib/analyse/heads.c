@@ -1,7 +1,7 @@
 // Heads: a linked structure may begin with a node that has links and no element.
 //
-//   struct Head { struct Links links; size_t count; };     struct Node { struct Links links; T
-//   item; };
+//   struct Head { struct Links links; size_t count; };
+//   struct Node { struct Links links; T item; };
 //
 // A search ends at a node or at the head, and only control flow keeps the program from using the
 // head's element. To the graph that element would lie over whatever follows the head. A model says
@@ -10,6 +10,7 @@
 // larger struct begins with the head, since a pointer to that would look the same.
 #include "analyse/layout.h"
 #include "shim/shim.h"
+#include "support/text.h"
 
 enum { LARGEST_WEB = 24, MOST_USES = 32 };
 
@@ -17,6 +18,8 @@ typedef struct {
   LLVMMetadataRef type, links; // as TBAA describes them
   uint8_t extent;
 } Head;
+
+typedef Vec(Head) Kinds;
 
 // A tag names a struct, and the offset of a field in it.
 static LLVMMetadataRef accessed_struct(const Context *context, LLVMValueRef access,
@@ -56,8 +59,7 @@ static LLVMMetadataRef struct_after(const Context *context, LLVMValueRef call, M
   return NULL;
 }
 
-static void learn_types(const Context *context, LLVMValueRef function, Map *types) {
-  Pool *pool = context->analysis->pool;
+static void learn_kinds(const Context *context, LLVMValueRef function, Kinds *kinds) {
   const Effect *effect = head_effect(context, function);
   if (!effect)
     return;
@@ -67,28 +69,60 @@ static void learn_types(const Context *context, LLVMValueRef function, Map *type
         LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
       continue;
     LLVMMetadataRef type = struct_after(context, call, effect->from);
-    if (type)
-      map_at(pool, types, key_of(type), 0)->pointer =
-          pool_new(pool, Head, type, shim_node_operand(type, 1), (uint8_t)effect->from.offset);
+    bool is_new = type;
+    each (kind, *kinds)
+      is_new &= kind->type != type;
+    if (is_new)
+      push(context->analysis->pool, *kinds,
+           (Head){type, shim_node_operand(type, 1), (uint8_t)effect->from.offset});
+  }
+}
+
+static void note_head(Context *context, const Head *kind, LLVMValueRef access) {
+  Pool *pool = context->analysis->pool;
+  int64_t field, offset;
+  if (accessed_struct(context, access, &field) != kind->type)
+    return;
+  LLVMValueRef base = constant_base(context, ir_accessed_pointer(access), &offset);
+  if (LLVMIsAConstant(base))
+    return;
+  MapValue *here = map_at(pool, &context->heads, key_of(base), (uint64_t)(offset - field));
+  if (!here->pointer)
+    here->pointer = pool_copy(pool, kind, sizeof *kind);
+  add_witness(context, access, here->pointer);
+}
+
+// Through a reference, a load of the first link names only that link's own type.
+static void note_first_link(Context *context, const Head *kind, LLVMValueRef access) {
+  int64_t field, offset;
+  LLVMMetadataRef type = accessed_struct(context, access, &field);
+  for (unsigned i = 1; type && shim_metadata_number(shim_node_operand(kind->links, i + 1), &field);
+       i += 2) {
+    const char *name = shim_metadata_text(shim_node_operand(type, 0));
+    if (type != shim_node_operand(kind->links, i) || !name || !starts_with(name, "p1 "))
+      continue;
+    LLVMValueRef base = constant_base(context, ir_accessed_pointer(access), &offset);
+    const Head *head = map_get(&context->heads, key_of(base), (uint64_t)(offset - field)).pointer;
+    if (head && head->type == kind->type)
+      add_witness(context, access, head);
+    return;
   }
 }
 
 void find_heads(Context *context) {
-  Map types = {0};
+  Kinds kinds = {0};
   each_function (function, context->analysis->module)
-    learn_types(context, function, &types);
-  if (!types.count)
+    learn_kinds(context, function, &kinds);
+  if (!kinds.count)
     return;
   each_function (function, context->analysis->module)
-    each_instruction (access, function) {
-      int64_t field = 0, offset;
-      Head *head = map_get(&types, key_of(accessed_struct(context, access, &field)), 0).pointer;
-      if (!head)
-        continue;
-      LLVMValueRef base = constant_base(context, ir_accessed_pointer(access), &offset);
-      if (!LLVMIsAConstant(base))
-        map_at(context->analysis->pool, &context->heads, key_of(base), (uint64_t)(offset - field))
-            ->pointer = head;
+    each (kind, kinds) {
+      uint32_t known = context->heads.count;
+      each_instruction (access, function)
+        note_head(context, kind, access);
+      if (context->heads.count > known)
+        each_instruction (access, function)
+          note_first_link(context, kind, access);
     }
 }
 
@@ -164,12 +198,19 @@ static bool serves_as_link(Web *web, LLVMValueRef user, LLVMValueRef pointer) {
   return false;
 }
 
+static bool is_given_as_head(const Context *context, LLVMValueRef user, LLVMValueRef pointer) {
+  const Effect *effect = ir_is_call(user) ? head_effect(context, ir_callee(user)) : NULL;
+  return effect && LLVMGetOperand(user, (unsigned)effect->from.variable) == pointer;
+}
+
 Position head_extent(const Context *context, LLVMValueRef user, LLVMValueRef pointer) {
   if (!context->heads.count || !ir_is_pointer(pointer) || LLVMIsAGetElementPtrInst(user))
     return (Position){0};
   int64_t offset;
   LLVMValueRef base = constant_base(context, pointer, &offset);
   const Head *head = map_get(&context->heads, key_of(base), (uint64_t)offset).pointer;
-  bool applies = head && serves_as_link(&(Web){.context = context, .head = head}, user, pointer);
+  bool applies =
+      head && serves_as_link(&(Web){.context = context, .head = head}, user, pointer) &&
+      (is_given_as_head(context, user, pointer) || is_witnessed(context, head, user, pointer));
   return (Position){.extent = applies ? head->extent : 0};
 }

@@ -1,5 +1,6 @@
 #include "analyse/hints.h"
 
+#include "analyse/casts.h"
 #include "models/annotations.h"
 #include "pass.h"
 #include "support/ir.h"
@@ -286,6 +287,7 @@ void unheap_prepare(LLVMModuleRef module) {
     note_element(&notes, *access);
   each (store, notes.wrapped)
     note_outer(&notes, *store);
+  note_casts(&notes.pool, module);
   // An inlined copy would lose the annotation.
   Annotations annotations = annotations_of(&notes.pool, module);
   each (function, annotations.off)

@@ -7,7 +7,7 @@
 enum {
   ALIGNMENT_BITS = 12, // the offset within a page says nothing of where an object is
   NUDGE = 1 << ALIGNMENT_BITS,
-  DEEPEST_SUM = 4,
+  DEEPEST_SUM = 8,
   NO_SUM = DEEPEST_SUM + 1,
   LONGEST_WALK = 128,
 };

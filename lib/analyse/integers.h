@@ -11,7 +11,7 @@ bool is_address(Context *context, LLVMValueRef value);
 // gives the operand and how far the result may lie from it.
 bool is_nudge(Context *context, LLVMValueRef instruction, LLVMValueRef *address, Range *distance);
 
-enum { MOST_TERMS = 3 };
+enum { MOST_TERMS = 6 };
 
 typedef struct {
   LLVMValueRef at[MOST_TERMS];

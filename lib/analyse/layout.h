@@ -23,6 +23,14 @@ Range gep_offset(const Context *context, LLVMValueRef gep);
 // Follows constant offsets back to the pointer that they start from.
 LLVMValueRef constant_base(const Context *context, LLVMValueRef pointer, int64_t *offset);
 
+// witness.c
+
+// Notes that a typed access shows `fact`, which is about the memory at some pointer.
+void add_witness(Context *context, LLVMValueRef access, const void *fact);
+// Whether every path to this use of that pointer has such an access, with no change of type since.
+bool is_witnessed(const Context *context, const void *fact, LLVMValueRef user,
+                  LLVMValueRef pointer);
+
 // buffers.c
 
 // Finds the addresses of small buffers in the module's functions.

@@ -92,20 +92,18 @@ void lower_opaque(Lowering *lowering, LLVMValueRef instruction) {
   define_whole(lowering, instruction, ref_to(UNKNOWN_VAR));
 }
 
-// With `a - b` kept somewhere, whoever has one of the addresses can work out the other.
-static void tie(Lowering *lowering, LLVMValueRef at, Ref a, Ref b) {
-  add_op(lowering->graph, (Op){.kind = OP_STORE,
-                               .access = ACCESS_TIE,
-                               .size = 1,
-                               .to = ref_to(a.var),
-                               .from = ref_to(b.var),
-                               .place = {at, at}});
-  add_op(lowering->graph, (Op){.kind = OP_STORE,
-                               .access = ACCESS_TIE,
-                               .size = 1,
-                               .to = ref_to(b.var),
-                               .from = ref_to(a.var),
-                               .place = {at, at}});
+// With `a - b` kept somewhere, whoever has one of the addresses can work out the other. And
+// anyone has NULL, which as an integer may be subtracted from any address.
+static void tie(Lowering *lowering, LLVMValueRef at, LLVMValueRef address, LLVMValueRef other) {
+  bool may_stand_alone = lowering->context->subtracts_casts &&
+                         !shim_is_never_null(lowering->context->analysis->module, other);
+  add_op(lowering->graph,
+         (Op){.kind = OP_STORE,
+              .access = ACCESS_TIE,
+              .size = 1,
+              .to = ref_to(may_stand_alone ? UNKNOWN_VAR : ref_of(lowering, other, 0).var),
+              .from = ref_to(ref_of(lowering, address, 0).var),
+              .place = {at, at}});
 }
 
 // The pointer that a value is computed from by offsets alone.
@@ -125,9 +123,11 @@ static void tie_terms(Lowering *lowering, LLVMValueRef sum) {
   for (int i = 0; i < terms.plus.count; i++)
     for (int k = 0; k < terms.minus.count; k++) {
       LLVMValueRef plus = terms.plus.at[i], minus = terms.minus.at[k];
-      if (origin_of(plus) != origin_of(minus) &&
-          (LLVMIsAConstant(minus) || reveals_difference(lowering->context, sum)))
-        tie(lowering, sum, ref_of(lowering, plus, 0), ref_of(lowering, minus, 0));
+      if (origin_of(plus) == origin_of(minus) ||
+          !(LLVMIsAConstant(minus) || reveals_difference(lowering->context, sum)))
+        continue;
+      tie(lowering, sum, plus, minus);
+      tie(lowering, sum, minus, plus);
     }
 }
 

@@ -146,7 +146,8 @@ static bool mirror_covers(const Mirror *outer, const Mirror *inner) {
   if (outer->is_blurred)
     return span_covers(outer->to, inner->to) && span_covers(outer->from, inner->from);
   return !inner->is_blurred && inner->to.size <= outer->to.size &&
-         range_covers(outer->to.at, inner->to.at) && range_covers(outer->from.at, inner->from.at);
+         range_stands_for(outer->to.at, inner->to.at) &&
+         range_stands_for(outer->from.at, inner->from.at);
 }
 
 Change add_mirror(Pool *pool, Node *node, Mirror mirror) {

@@ -83,6 +83,15 @@ bool range_covers(Range outer, Range inner) {
          (inner.stride % outer.stride == 0 && modulo(inner.phase, outer.stride) == outer.phase);
 }
 
+// What `items[i]` adds to a pointer to pointers.
+static bool is_word_subscript(Range range) {
+  return range.low == 0 && range.high == NO_HIGH && (range.stride == 4 || range.stride == 8);
+}
+
+bool range_stands_for(Range outer, Range inner) {
+  return range_covers(outer, inner) && (inner.low == 0 || !is_word_subscript(outer));
+}
+
 static Range distance(Span from, Span to) { return range_add(to.at, range_scale(from.at, -1)); }
 
 // The last offset within `size` bytes.
@@ -101,7 +110,7 @@ bool span_covers(Span outer, Span inner) {
   if (range_is_exact(outer.at))
     return outer.at.low <= inner.at.low &&
            (outer.size >= FAR || inner.at.high + last_of(inner.size) < outer.at.low + outer.size);
-  return inner.size <= outer.size && range_covers(outer.at, inner.at);
+  return inner.size <= outer.size && range_stands_for(outer.at, inner.at);
 }
 
 Span span_everything(void) { return (Span){anywhere, FAR}; }
@@ -136,7 +145,7 @@ static bool leaves_window(Position position, Range step) {
   if (is_in_word(position) && range_is_exact(step))
     return step.low != 0;
   if (is_in_word(position))
-    return step.low != 0 || step.stride != position.window;
+    return !is_word_subscript(step) || step.stride != position.window;
   int32_t back = position.moved ? position.window : 0;
   if (range_is_exact(step))
     return step.low < -back || step.low > position.window;

@@ -32,6 +32,9 @@ Range range_repeat(Range step);
 // Drops the offsets outside [low, high]. Returns false if none is left.
 bool range_clip(Range *range, int64_t low, int64_t high);
 bool range_covers(Range outer, Range inner);
+// The same, in a caller too. There a subscript may stay within a window that a constant step
+// leaves.
+bool range_stands_for(Range outer, Range inner);
 
 static inline bool range_is_exact(Range range) { return range.stride == 0; }
 

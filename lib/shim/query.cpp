@@ -99,6 +99,11 @@ void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *lo
   *high = range.getSignedMax().getSExtValue();
 }
 
+bool shim_is_never_null(LLVMModuleRef module, LLVMValueRef value) {
+  const Value *checked = unwrap(value);
+  return isKnownNonZero(checked, {unwrap(module)->getDataLayout(), dyn_cast<Instruction>(checked)});
+}
+
 uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_padding) {
   const DataLayout &layout = unwrap(module)->getDataLayout();
   if (!unwrap(type)->isSized() || unwrap(type)->isScalableTy())

@@ -60,6 +60,7 @@ bool shim_is_only_loop_exit(Host *host, LLVMBasicBlockRef from, LLVMBasicBlockRe
 LLVMBasicBlockRef shim_progressing_loop(Host *host, LLVMBasicBlockRef block);
 // The verdict of LLVM's own cost model on a direct call.
 bool shim_is_worth_inlining(Host *host, LLVMValueRef call);
+bool shim_is_never_null(LLVMModuleRef module, LLVMValueRef value);
 bool shim_has_side_effects(LLVMValueRef instruction);
 
 // Edits

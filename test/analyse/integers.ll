@@ -120,6 +120,15 @@ define i64 @distance_from_global() { ; want: PointerDifference
 }
 
 define i64 @distance_between_locals() { ; want: stack
+  %p = call nonnull ptr @malloc(i64 8)
+  %q = call nonnull ptr @malloc(i64 8)
+  %a = ptrtoint ptr %p to i64
+  %b = ptrtoint ptr %q to i64
+  %distance = sub i64 %a, %b
+  ret i64 %distance
+}
+
+define i64 @distance_that_may_be_from_null() { ; want: PointerDifference
   %p = call ptr @malloc(i64 8)
   %q = call ptr @malloc(i64 8)
   %a = ptrtoint ptr %p to i64
