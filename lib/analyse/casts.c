@@ -1,7 +1,11 @@
 #include "analyse/casts.h"
 
 #include "analyse/integers.h"
+#include "analyse/layout.h"
+#include "shim/shim.h"
 #include "support/map.h"
+
+#include <llvm-c/Target.h>
 
 // Named metadata with a node for each unit that went into the module: empty if it subtracts no
 // cast.
@@ -34,11 +38,11 @@ static bool is_in_pointer_difference(LLVMValueRef cast) {
 
 // These return false where the trail is lost, or ends in a subtraction.
 
-static bool follow_store(Trail *trail, LLVMValueRef store) {
-  LLVMValueRef variable = LLVMIsAAllocaInst(LLVMGetOperand(store, 1));
+static bool follow_write(Trail *trail, LLVMValueRef address) {
+  LLVMValueRef variable = LLVMIsAAllocaInst(ir_base(address));
   if (variable)
     follow(trail, variable);
-  return variable;
+  return variable == address;
 }
 
 static bool follow_call(Trail *trail, LLVMValueRef call, LLVMValueRef value) {
@@ -72,7 +76,8 @@ static bool follow_use(Trail *trail, LLVMValueRef user, LLVMValueRef value) {
     return follow_call(trail, user, value);
   switch (ir_opcode(user)) {
   case LLVMStore:
-    return LLVMGetOperand(user, 0) != value || (!ir_is_pointer(value) && follow_store(trail, user));
+    return LLVMGetOperand(user, 0) != value ||
+           (!ir_is_pointer(value) && follow_write(trail, LLVMGetOperand(user, 1)));
   case LLVMRet:
     follow(trail, ir_function_of(user));
     return ir_is_discardable(ir_function_of(user));
@@ -94,6 +99,8 @@ static bool follow_use(Trail *trail, LLVMValueRef user, LLVMValueRef value) {
     follow(trail, user);
     return true;
   case LLVMGetElementPtr:
+    if (ir_is_pointer(value))
+      follow(trail, user);
     return !ir_is_pointer(value);
   default:
     return LLVMIsABinaryOperator(user) || LLVMIsACastInst(user) || LLVMIsACmpInst(user) ||
@@ -116,12 +123,55 @@ static bool subtracts_casts(Pool *pool, LLVMModuleRef module) {
   return false;
 }
 
+// A union or a memcpy makes an integer of an address with no cast, until the optimizer adds one.
+static void follow_pun(Trail *trail, LLVMValueRef instruction, LLVMTypeRef word, unsigned tbaa) {
+  int64_t length;
+  if (LLVMIsALoadInst(instruction) && LLVMTypeOf(instruction) == word) {
+    LLVMValueRef variable = LLVMIsAAllocaInst(LLVMGetOperand(instruction, 0));
+    if (!(variable && LLVMGetAllocatedType(variable) == word) &&
+        tagged_access(shim_attachment(instruction, tbaa)) != ACCESS_NUMBER)
+      follow(trail, instruction);
+  } else if ((LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction)) &&
+             !(ir_constant(LLVMGetOperand(instruction, 2), &length) &&
+               8 * length < LLVMGetIntTypeWidth(word))) {
+    follow_write(trail, LLVMGetOperand(instruction, 0));
+  }
+}
+
+static bool is_on_trail(const Trail *trail, LLVMValueRef value) {
+  return map_get(&trail->seen, key_of(value), 0).number;
+}
+
+// Most such integers are plain numbers, so it takes two of them that meet.
+static bool subtracts_puns(Pool *pool, LLVMModuleRef module) {
+  Trail trail = {.pool = pool};
+  LLVMTypeRef word =
+      LLVMIntPtrTypeInContext(LLVMGetModuleContext(module), LLVMGetModuleDataLayout(module));
+  unsigned tbaa = ir_metadata_kind(module, "tbaa");
+  each_function (function, module)
+    each_instruction (instruction, function)
+      follow_pun(&trail, instruction, word, tbaa);
+  while (trail.pending.count) {
+    LLVMValueRef value = pop(trail.pending);
+    each_use (use, value) {
+      LLVMValueRef user = LLVMGetUser(use);
+      if (ir_opcode(user) == LLVMSub && is_on_trail(&trail, LLVMGetOperand(user, 0)) &&
+          is_on_trail(&trail, LLVMGetOperand(user, 1)))
+        return true;
+      if (!LLVMIsALoadInst(user) || LLVMTypeOf(user) == word)
+        follow_use(&trail, user, value);
+    }
+  }
+  return false;
+}
+
 void note_casts(Pool *pool, LLVMModuleRef module) {
   if (LLVMGetNamedMetadataNumOperands(module, CASTS_HINT))
     return;
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMMetadataRef mark = LLVMMDStringInContext2(context, "", 0);
-  LLVMMetadataRef note = LLVMMDNodeInContext2(context, &mark, subtracts_casts(pool, module));
+  bool subtracts = subtracts_casts(pool, module) || subtracts_puns(pool, module);
+  LLVMMetadataRef note = LLVMMDNodeInContext2(context, &mark, subtracts);
   LLVMAddNamedMetadataOperand(module, CASTS_HINT, LLVMMetadataAsValue(context, note));
 }
 

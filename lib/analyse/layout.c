@@ -35,7 +35,8 @@ int32_t size_of(const Context *context, LLVMTypeRef type) {
 }
 
 // A scalar TBAA type is a name and a parent. Only C's and C++'s tree of them is understood.
-static Access classify(LLVMMetadataRef type) {
+Access tagged_access(LLVMMetadataRef tag) {
+  LLVMMetadataRef type = tag ? shim_node_operand(tag, 1) : NULL;
   for (int depth = 0; type && depth < DEEPEST_TBAA_TYPE; depth++) {
     LLVMMetadataRef first = shim_node_operand(type, 0);
     const char *name = first ? shim_metadata_text(first) : NULL;
@@ -56,7 +57,7 @@ Access access_of(Context *context, LLVMValueRef instruction, LLVMTypeRef type) {
   if (tag) {
     MapValue *known = map_at(context->analysis->pool, &context->accesses, key_of(tag), 0);
     if (!known->number)
-      known->number = 1 + classify(shim_node_operand(tag, 1));
+      known->number = 1 + tagged_access(tag);
     access = (Access)(known->number - 1);
   }
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)

@@ -25,21 +25,13 @@ bool is_plain_write(LLVMValueRef instruction) {
          LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
-LLVMValueRef base_of(LLVMValueRef pointer) {
-  for (int steps = 0;
-       steps < LONGEST_SEARCH && LLVMIsAGetElementPtrInst(pointer) && LLVMIsInBounds(pointer);
-       steps++)
-    pointer = LLVMGetOperand(pointer, 0);
-  return pointer;
-}
-
 // There are only so many blocks to free, and one that is read is not NULL.
 static bool frees_live_block(const Analysis *analysis, LLVMBasicBlockRef block) {
   LLVMValueRef read = NULL;
   for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
        instruction = LLVMGetNextInstruction(instruction)) {
     if (LLVMIsALoadInst(instruction))
-      read = base_of(LLVMGetOperand(instruction, 0));
+      read = ir_base(LLVMGetOperand(instruction, 0));
     else if (read && calls_free_on(analysis, instruction, read))
       return true;
   }
@@ -81,7 +73,7 @@ static bool is_freed_after(const Analysis *analysis, LLVMValueRef start, LLVMVal
 
 static void note_write(const Analysis *analysis, Destructor *destructor, LLVMValueRef instruction,
                        LLVMValueRef pointer) {
-  LLVMValueRef base = base_of(pointer);
+  LLVMValueRef base = ir_base(pointer);
   if (LLVMIsAAllocaInst(base) || is_freed_after(analysis, instruction, base))
     return;
   if (LLVMIsAArgument(base) && ir_parameter_index(base) < MOST_PARAMETERS)

@@ -22,8 +22,6 @@ Destructor destructor_of(Destructors *destructors, const Callee *callee);
 // Hints to the optimizer do not count.
 bool has_effect(LLVMValueRef instruction);
 bool is_plain_write(LLVMValueRef instruction);
-// What is left of a pointer without the offsets that keep it inside its object.
-LLVMValueRef base_of(LLVMValueRef pointer);
 // If this holds for each block of a cycle, the cycle comes to an end. `headers` starts out empty.
 bool must_end(const Analysis *analysis, const Flow *flow, LLVMBasicBlockRef block, Map *headers);
 

@@ -9,7 +9,7 @@ static bool ends_lifetime(LLVMValueRef instruction, LLVMValueRef variable) {
 
 static bool may_read(LLVMValueRef instruction, LLVMValueRef variable) {
   if (LLVMIsALoadInst(instruction)) {
-    LLVMValueRef base = base_of(LLVMGetOperand(instruction, 0));
+    LLVMValueRef base = ir_base(LLVMGetOperand(instruction, 0));
     return base == variable || !LLVMIsAAllocaInst(base);
   }
   if (ir_calls(instruction, "llvm.lifetime."))
@@ -47,7 +47,7 @@ static bool only_frees_arena(Destructors *destructors, const Variant *variant,
   Destructor destructor = destructor_of(destructors, callee);
   for (unsigned i = 0; destructor.written; i++, destructor.written >>= 1)
     if (destructor.written & 1 &&
-        !is_dead_after(skipped, redirect->call, base_of(LLVMGetOperand(redirect->call, i))))
+        !is_dead_after(skipped, redirect->call, ir_base(LLVMGetOperand(redirect->call, i))))
       return false;
   return destructor.is_one;
 }

@@ -61,6 +61,14 @@ LLVMValueRef ir_accessed_pointer(LLVMValueRef access) {
   return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
 }
 
+LLVMValueRef ir_base(LLVMValueRef pointer) {
+  enum { MOST_STEPS = 64 }; // unreachable code may go round in a circle
+  for (int steps = 0;
+       steps < MOST_STEPS && LLVMIsAGetElementPtrInst(pointer) && LLVMIsInBounds(pointer); steps++)
+    pointer = LLVMGetOperand(pointer, 0);
+  return pointer;
+}
+
 bool ir_is_call(LLVMValueRef value) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
   return opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr;

@@ -34,6 +34,8 @@ bool ir_is_pointer(LLVMValueRef value);
 bool ir_is_pointer_to_integer(LLVMValueRef value);
 // The address operand of a load, a store or an atomic operation.
 LLVMValueRef ir_accessed_pointer(LLVMValueRef access);
+// What is left of a pointer without the offsets that keep it inside its object.
+LLVMValueRef ir_base(LLVMValueRef pointer);
 bool ir_is_call(LLVMValueRef value);
 bool ir_is_musttail(LLVMValueRef call);
 // Whether nothing outside the module can name this function or variable.

@@ -5,11 +5,25 @@
 // RUN: %compare %s -DARGUMENT
 // RUN: %compare %s -DRESULT
 // RUN: %compare %s -DFIELD
+// RUN: %compare %s -DUNION
+// RUN: %compare %s -DCOPY
+// RUN: %compare %s -DCOPY_TO_FIELD
 #include "../programs/Inputs/cases.h"
 
 typedef struct {
   uintptr_t base;
 } Origin;
+
+typedef union {
+  const char *address;
+  uintptr_t number;
+} Word;
+
+static inline uintptr_t bits_of(const char *address) {
+  uintptr_t bits;
+  memcpy(&bits, (const void *)&address, sizeof bits);
+  return bits;
+}
 
 static inline uintptr_t minus(uintptr_t a, uintptr_t b) { return a - b; }
 static inline uintptr_t number_of(const char *address) { return (uintptr_t)address; }
@@ -25,6 +39,16 @@ NOINLINE void encode(const char *base, const char *block) {
   uintptr_t distance = minus((uintptr_t)block, (uintptr_t)base);
 #elif defined(RESULT)
   uintptr_t distance = (uintptr_t)block - number_of(base);
+#elif defined(UNION)
+  Word to = {block}, from = {base};
+  uintptr_t distance = to.number - from.number;
+#elif defined(COPY)
+  uintptr_t distance = bits_of(block) - bits_of(base);
+#elif defined(COPY_TO_FIELD)
+  Origin to, from;
+  memcpy(&to.base, (const void *)&block, sizeof block);
+  memcpy(&from.base, (const void *)&base, sizeof base);
+  uintptr_t distance = to.base - from.base;
 #else
   Origin origin = {(uintptr_t)base};
   uintptr_t distance = (uintptr_t)block - origin.base;
