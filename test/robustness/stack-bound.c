@@ -9,6 +9,12 @@
 // RUN: %clang -O2 -DCHAIN -fpass-plugin=%plugin %s -o %t.unheap
 // RUN: %{bound} --stack-kib 128 --depth 30 --most 16384 --least 8192
 //
+// A large owner that is called back keeps the arena's address: at most 16 bytes a level.
+// RUN: %clang -O2 -DLARGE %s -o %t.plain
+// RUN: %clang -O2 -DLARGE -fpass-plugin=%plugin %s -o %t.unheap
+// RUN: grep -q with_arena.unheap.body %t.unheap
+// RUN: %{bound} --stack-kib 32768 --depth 100000 --most 865536 --least 16384
+//
 // RUN: %clang -O2 -DFIBER %s -o %t.plain
 // RUN: %clang -O2 -DFIBER -fpass-plugin=%plugin %s -o %t.unheap
 // RUN: %{bound} --stack-kib 32768 --depth 100000 --most 4096 --least 1
@@ -44,6 +50,11 @@ static void (*volatile descend)(size_t) = with_slot;
 
 CASE with_arena(size_t left) {
   char *block = make();
+#ifdef LARGE
+#pragma clang loop unroll(full)
+  for (int i = 0; i < 64; i++)
+    free(make());
+#endif
   if (left)
     descend(left - 1);
   else
