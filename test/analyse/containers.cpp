@@ -51,6 +51,7 @@ size_t copied_vector(const char *start, size_t count) {
   return checksum(copy[count / 2]);
 }
 
+#if __clang_major__ >= 22 // Clang 19 gives a map's links the type of any pointer.
 struct Query {
   std::map<std::string, std::string> parameters;
   std::string body;
@@ -66,3 +67,4 @@ size_t string_behind_a_map(const char *start) {
   parse(query, start);
   return checksum(query.body);
 }
+#endif

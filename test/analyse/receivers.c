@@ -85,7 +85,8 @@ static const Class refiller = {look, refill};
 
 NOINLINE int apply(int (*function)(void *), void *object) { return function(object); }
 
-int escapes_once_bound(void) {
+// A constant function would let clang 19 specialize `apply`.
+int escapes_once_bound(int which) {
   Object object = {NULL, &refiller};
-  return visit(&object) + apply(publish, &object);
+  return visit(&object) + apply(which ? publish : look, &object);
 }
