@@ -80,7 +80,7 @@ static void learn_kinds(const Context *context, LLVMValueRef function, Kinds *ki
 
 static void note_head(Context *context, const Head *kind, LLVMValueRef access) {
   Pool *pool = context->analysis->pool;
-  int64_t field, offset;
+  int64_t field = 0, offset;
   if (accessed_struct(context, access, &field) != kind->type)
     return;
   LLVMValueRef base = constant_base(context, ir_accessed_pointer(access), &offset);
