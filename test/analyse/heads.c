@@ -87,3 +87,18 @@ size_t same_address_as_no_link(int is_index) {
   put(&other.part.block, malloc(1)); // expected-remark {{stored in global 'sink'}}
   return count_or_keep(&other, is_index);
 }
+
+NOINLINE void keep_block_of_index(const Head *head) {
+  sink = ((const Index *)((const char *)head - offsetof(Index, head)))->block;
+}
+
+NOINLINE void count_and_keep(Head *head) {
+  head->count++;
+  keep_block_of_index(head);
+}
+
+void head_that_leads_to_its_holder(void) {
+  Index index = {0};
+  put(&index.block, malloc(1)); // expected-remark {{stored in global 'sink'}}
+  count_and_keep(&index.head);
+}
