@@ -1,5 +1,6 @@
 // What one call of an allocator asks for, and whether its model applies there.
 #include "analyse/analysis.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 
@@ -60,4 +61,23 @@ BlockSize block_size(const Analysis *analysis, const Allocator *allocator, LLVMV
   BlockSize count = argument_bounds(analysis, call, allocator->count);
   return (BlockSize){saturating_product(size.least, count.least),
                      saturating_product(size.most, count.most)};
+}
+
+static uint64_t expected_alignment(LLVMValueRef user, LLVMValueRef block) {
+  if (LLVMIsALoadInst(user) || LLVMIsAStoreInst(user))
+    return ir_accessed_pointer(user) == block ? LLVMGetAlignment(user) : 0;
+  for (unsigned i = 0; ir_is_call(user) && i < LLVMGetNumArgOperands(user); i++) {
+    LLVMAttributeRef alignment = ir_attribute(user, i + 1, "align");
+    if (alignment && LLVMGetOperand(user, i) == block)
+      return LLVMGetEnumAttributeValue(alignment);
+  }
+  return 0;
+}
+
+bool is_overaligned(const Allocator *allocator, LLVMValueRef call) {
+  if (call && allocator->alignment == MODEL_NONE)
+    each_use (use, call)
+      if (expected_alignment(LLVMGetUser(use), call) > ARENA_ALIGNMENT)
+        return true;
+  return false;
 }

@@ -129,6 +129,8 @@ typedef struct {
   uint64_t least, most;
 } BlockSize;
 BlockSize block_size(const Analysis *analysis, const Allocator *allocator, LLVMValueRef call);
+// Whether the block's first uses count on an allocator that aligns to more than it has to.
+bool is_overaligned(const Allocator *allocator, LLVMValueRef call);
 // For a realloc that cannot be given NULL: an allocator of its family that needs only a size and an
 // alignment. NULL if the module has none.
 LLVMValueRef family_allocator(const Analysis *analysis, const Model *model);

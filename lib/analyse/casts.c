@@ -6,10 +6,13 @@
 #include "support/map.h"
 
 #include <llvm-c/Target.h>
+#include <string.h>
 
-// Named metadata with a node for each unit that went into the module: empty if it subtracts no
-// cast.
-#define CASTS_HINT "unheap.casts"
+// Module flags. A link takes the least of its units' flags, and a unit with none counts as 0.
+#define NO_SUBTRACTION "unheap.subtracts-no-casts"
+#define NO_RETYPING "unheap.retypes-nothing"
+
+enum { TAKE_LEAST = 8 }; // Module::Min, which the C API does not name
 
 // The integers that may be a cast address, or near one.
 typedef struct {
@@ -23,7 +26,8 @@ static void follow(Trail *trail, LLVMValueRef value) {
     push(trail->pool, trail->pending, value);
 }
 
-// The front end finds both pointers of a difference before it converts either. Casts take turns.
+// The front end finds both pointers of a difference before it converts either. Casts take turns,
+// except that `this` and the address of a variable take no finding.
 static bool is_in_pointer_difference(LLVMValueRef cast) {
   LLVMUseRef use = LLVMGetFirstUse(cast);
   LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
@@ -32,8 +36,19 @@ static bool is_in_pointer_difference(LLVMValueRef cast) {
   LLVMValueRef plus = LLVMGetOperand(user, 0), minus = LLVMGetOperand(user, 1);
   if (LLVMIsAConstant(plus) || LLVMIsAConstant(minus))
     return ir_is_pointer_to_integer(plus) && ir_is_pointer_to_integer(minus);
-  return ir_is_pointer_to_integer(plus) && ir_is_pointer_to_integer(minus) &&
-         LLVMGetPreviousInstruction(minus) == plus;
+  if (!ir_is_pointer_to_integer(plus) || !ir_is_pointer_to_integer(minus) ||
+      LLVMGetPreviousInstruction(minus) != plus)
+    return false;
+  LLVMValueRef base = LLVMGetOperand(minus, 0);
+  return LLVMIsAInvokeInst(base) || LLVMGetPreviousInstruction(plus) == base;
+}
+
+// Whether the optimizer might cancel the instruction, alone or with another.
+static bool may_keep_address(LLVMValueRef user) {
+  LLVMOpcode opcode = ir_opcode(user);
+  return opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc ||
+         (LLVMIsABinaryOperator(user) && opcode != LLVMURem && opcode != LLVMSRem &&
+          !is_alignment_test(user));
 }
 
 // These return false where the trail is lost, or ends in a subtraction.
@@ -87,13 +102,7 @@ static bool follow_use(Trail *trail, LLVMValueRef user, LLVMValueRef value) {
   case LLVMXor:
     follow(trail, user);
     return !LLVMIsAConstant(LLVMGetOperand(user, 1));
-  case LLVMAnd:
-    if (!is_alignment_test(user))
-      follow(trail, user);
-    return true;
   case LLVMLoad:
-  case LLVMAdd:
-  case LLVMOr:
   case LLVMPHI:
   case LLVMSelect:
     follow(trail, user);
@@ -103,6 +112,8 @@ static bool follow_use(Trail *trail, LLVMValueRef user, LLVMValueRef value) {
       follow(trail, user);
     return !ir_is_pointer(value);
   default:
+    if (may_keep_address(user))
+      follow(trail, user);
     return LLVMIsABinaryOperator(user) || LLVMIsACastInst(user) || LLVMIsACmpInst(user) ||
            LLVMIsASwitchInst(user);
   }
@@ -123,6 +134,10 @@ static bool subtracts_casts(Pool *pool, LLVMModuleRef module) {
   return false;
 }
 
+static bool is_copy(LLVMValueRef value) {
+  return LLVMIsAMemCpyInst(value) || LLVMIsAMemMoveInst(value);
+}
+
 // A union or a memcpy makes an integer of an address with no cast, until the optimizer adds one.
 static void follow_pun(Trail *trail, LLVMValueRef instruction, LLVMTypeRef word, unsigned tbaa) {
   int64_t length;
@@ -131,9 +146,8 @@ static void follow_pun(Trail *trail, LLVMValueRef instruction, LLVMTypeRef word,
     if (!(variable && LLVMGetAllocatedType(variable) == word) &&
         tagged_access(shim_attachment(instruction, tbaa)) != ACCESS_NUMBER)
       follow(trail, instruction);
-  } else if ((LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction)) &&
-             !(ir_constant(LLVMGetOperand(instruction, 2), &length) &&
-               8 * length < LLVMGetIntTypeWidth(word))) {
+  } else if (is_copy(instruction) && !(ir_constant(LLVMGetOperand(instruction, 2), &length) &&
+                                       8 * length < LLVMGetIntTypeWidth(word))) {
     follow_write(trail, LLVMGetOperand(instruction, 0));
   }
 }
@@ -165,22 +179,51 @@ static bool subtracts_puns(Pool *pool, LLVMModuleRef module) {
   return false;
 }
 
-void note_casts(Pool *pool, LLVMModuleRef module) {
-  if (LLVMGetNamedMetadataNumOperands(module, CASTS_HINT))
-    return;
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMMetadataRef mark = LLVMMDStringInContext2(context, "", 0);
-  bool subtracts = subtracts_casts(pool, module) || subtracts_puns(pool, module);
-  LLVMMetadataRef note = LLVMMDNodeInContext2(context, &mark, subtracts);
-  LLVMAddNamedMetadataOperand(module, CASTS_HINT, LLVMMetadataAsValue(context, note));
+static bool is_initializer(LLVMValueRef value) {
+  return LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value);
 }
 
-bool may_subtract_casts(Pool *pool, LLVMModuleRef module) {
-  unsigned count = LLVMGetNamedMetadataNumOperands(module, CASTS_HINT);
-  LLVMValueRef *notes = pool_array(pool, LLVMValueRef, count);
-  LLVMGetNamedMetadataOperands(module, CASTS_HINT, notes);
-  for (unsigned i = 0; i < count; i++)
-    if (LLVMGetMDNodeNumOperands(notes[i]))
-      return true;
-  return !count;
+static bool are_like_variables(LLVMValueRef a, LLVMValueRef b) {
+  return LLVMIsAAllocaInst(a) && LLVMIsAAllocaInst(b) &&
+         LLVMGetAllocatedType(a) == LLVMGetAllocatedType(b);
 }
+
+// The front end describes the fields of most structs that it assigns.
+static bool copies_between_types(LLVMModuleRef module) {
+  unsigned fields = ir_metadata_kind(module, "tbaa.struct");
+  int64_t length, word = LLVMPointerSize(LLVMGetModuleDataLayout(module));
+  each_function (function, module)
+    each_instruction (copy, function)
+      if (is_copy(copy) && ir_constant(LLVMGetOperand(copy, 2), &length) && length >= word &&
+          !shim_attachment(copy, fields) && !is_initializer(LLVMGetOperand(copy, 1)) &&
+          !are_like_variables(LLVMGetOperand(copy, 0), LLVMGetOperand(copy, 1)))
+        return true;
+  return false;
+}
+
+static void set_flag(LLVMModuleRef module, const char *name, bool value) {
+  if (LLVMGetModuleFlag(module, name, strlen(name)))
+    return;
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef number = LLVMInt32TypeInContext(context);
+  LLVMMetadataRef flag[] = {LLVMValueAsMetadata(LLVMConstInt(number, TAKE_LEAST, false)),
+                            LLVMMDStringInContext2(context, name, strlen(name)),
+                            LLVMValueAsMetadata(LLVMConstInt(number, value, false))};
+  LLVMAddNamedMetadataOperand(
+      module, "llvm.module.flags",
+      LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, flag, countof(flag))));
+}
+
+static bool has_flag(LLVMModuleRef module, const char *name) {
+  int64_t value;
+  return shim_metadata_number(LLVMGetModuleFlag(module, name, strlen(name)), &value) && value;
+}
+
+void note_casts(Pool *pool, LLVMModuleRef module) {
+  set_flag(module, NO_SUBTRACTION, !subtracts_casts(pool, module) && !subtracts_puns(pool, module));
+  set_flag(module, NO_RETYPING, !copies_between_types(module));
+}
+
+bool may_subtract_casts(LLVMModuleRef module) { return !has_flag(module, NO_SUBTRACTION); }
+
+bool may_retype_memory(LLVMModuleRef module) { return !has_flag(module, NO_RETYPING); }

@@ -58,7 +58,8 @@ static void add_stored(const Context *context, Table *table, Range at, LLVMValue
   if (LLVMIsASelectInst(value)) {
     add_entries(context, table, at, LLVMGetOperand(value, 1));
     add_entries(context, table, at, LLVMGetOperand(value, 2));
-  } else if (!setter || !ir_is_local(setter) || shim_is_address_taken(setter)) {
+  } else if (!setter || !ir_is_local(setter) || shim_is_address_taken(setter) ||
+             ir_attribute(setter, ir_parameter_index(value) + 1, "byval")) {
     add_entries(context, table, at, value);
   } else {
     each_use (use, setter)

@@ -39,7 +39,8 @@ typedef struct {
   Position move;
 } Ref;
 
-// What type-based alias analysis says about an access. Pointers and numbers never meet.
+// What type-based alias analysis says about an access. Pointers and numbers do not meet, unless the
+// optimizer has erased a copy between them.
 typedef enum {
   ACCESS_POINTER,
   ACCESS_NUMBER,
@@ -184,7 +185,7 @@ typedef struct {
   Analysis *analysis;
   LLVMTargetDataRef layout;
   unsigned pointer_bytes;
-  bool subtracts_casts; // see casts.h
+  bool subtracts_casts, retypes_memory; // see casts.h
   unsigned tbaa_kind, stride_kind, member_kind, length_kind, outer_kind;
   Map accesses, tag_pairs, nestings, tables, buffers, heads, witnesses, formats, intrinsics;
 } Context;

@@ -12,7 +12,7 @@
 #include <string.h>
 
 // A shorter array at the end of a struct is probably a flexible one, in the old spelling.
-enum { SMALLEST_BUFFER = 16, LARGEST_BUFFER = 4096, MOST_PADDING = 64, MOST_OUTER = 4 };
+enum { SMALLEST_BUFFER = 16, LARGEST_BUFFER = 4096, MOST_OUTER = 4 };
 
 typedef struct {
   Pool pool;
@@ -128,16 +128,19 @@ typedef struct {
   unsigned index;
 } Member;
 
-static bool is_only_padded(const Member *member) {
+// Padding is shorter than the struct's alignment, and that divides its size.
+static bool is_only_padded(const Notes *notes, const Member *member) {
+  uint64_t size = LLVMABISizeOfType(notes->layout, member->type);
   unsigned last = LLVMCountStructElementTypes(member->type) - 1;
   LLVMTypeRef next = LLVMStructGetTypeAtIndex(member->type, last);
   return member->index + 1 == last && LLVMGetTypeKind(next) == LLVMArrayTypeKind &&
-         LLVMGetArrayLength2(next) < MOST_PADDING;
+         LLVMGetArrayLength2(next) < (size & -size);
 }
 
 // Whether `pointer` is `&s->member[i]`, as the front end spells that. A last member does not count:
-// it may be longer than it says, and hold other structs.
-static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
+// it may be longer than it says, and hold other structs. Nor does an empty one, which marks a
+// place.
+static bool is_in_array_member(const Notes *notes, LLVMValueRef pointer, Member *member) {
   if (!steps_into(pointer, LLVMArrayTypeKind) ||
       !steps_into(LLVMGetOperand(pointer, 0), LLVMStructTypeKind))
     return false;
@@ -147,7 +150,8 @@ static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
   return member->index + 1 < LLVMCountStructElementTypes(member->type) &&
          LLVMStructGetTypeAtIndex(member->type, member->index) ==
              LLVMGetGEPSourceElementType(pointer) &&
-         !is_only_padded(member);
+         LLVMGetArrayLength2(LLVMGetGEPSourceElementType(pointer)) &&
+         !is_only_padded(notes, member);
 }
 
 static LLVMMetadataRef description_of(const Notes *notes, LLVMTypeRef type) {
@@ -159,16 +163,39 @@ static LLVMValueRef struct_around(LLVMValueRef element) {
   return LLVMGetOperand(LLVMGetOperand(element, 0), 0);
 }
 
+static const char *tbaa_name(LLVMMetadataRef type) {
+  const char *name = type ? shim_metadata_text(shim_node_operand(type, 0)) : NULL;
+  return name ? name : "";
+}
+
+// A union's member has no getelementptr. It shows in a pointer that was made for another type.
+static bool is_reached_as_other_type(const Notes *notes, LLVMValueRef field) {
+  for (; steps_into(field, LLVMStructTypeKind) || steps_into(field, LLVMArrayTypeKind);
+       field = LLVMGetOperand(field, 0)) {
+    LLVMValueRef pointer = LLVMGetOperand(field, 0);
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(field), made_for = shim_pointee_type(pointer);
+    if (made_for && made_for != type)
+      return true;
+    LLVMMetadataRef tag =
+        LLVMIsALoadInst(pointer) ? shim_attachment(pointer, notes->tbaa_kind) : NULL;
+    const char *loaded = tbaa_name(shim_node_operand(tag, 1));
+    if (starts_with(loaded, "p1 _ZTS") && !strstr(loaded, tbaa_name(description_of(notes, type))))
+      return true;
+  }
+  return false;
+}
+
 static void note_element(const Notes *notes, LLVMValueRef access) {
   LLVMValueRef pointer = ir_accessed_pointer(access);
   Member member, outer;
-  if (!is_in_array_member(pointer, &member) || !description_of(notes, member.type))
+  if (!is_in_array_member(notes, pointer, &member) || !description_of(notes, member.type) ||
+      is_reached_as_other_type(notes, pointer))
     return;
   LLVMMetadataRef place[1 + MOST_OUTER] = {
       number_metadata(notes, LLVMOffsetOfElement(notes->layout, member.type, member.index))};
   size_t count = 1;
   for (pointer = struct_around(pointer);
-       count < countof(place) && is_in_array_member(pointer, &outer) &&
+       count < countof(place) && is_in_array_member(notes, pointer, &outer) &&
        description_of(notes, outer.type);
        pointer = struct_around(pointer))
     place[count++] = description_of(notes, outer.type);
@@ -180,7 +207,7 @@ static void note_element(const Notes *notes, LLVMValueRef access) {
 // A constant length speaks for itself, and may well mean "this member and the next ones".
 static void note_length(const Notes *notes, LLVMValueRef call, LLVMValueRef pointer) {
   Member member;
-  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(pointer, &member))
+  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(notes, pointer, &member))
     return;
   LLVMTypeRef array = LLVMStructGetTypeAtIndex(member.type, member.index);
   LLVMMetadataRef size = number_metadata(notes, LLVMABISizeOfType(notes->layout, array));

@@ -188,6 +188,22 @@ static bool derive(Derived from, LLVMValueRef user, Derived *to) {
   return true;
 }
 
+static LLVMValueRef user_past_phi(LLVMUseRef use) {
+  LLVMValueRef user = LLVMGetUser(use);
+  LLVMUseRef next = LLVMIsAPHINode(user) ? LLVMGetFirstUse(user) : NULL;
+  return next && !LLVMGetNextUse(next) ? LLVMGetUser(next) : user;
+}
+
+static bool may_be_integer_sum(LLVMValueRef gep) {
+  if (LLVMIsInBounds(gep) || LLVMGetNumOperands(gep) != 2 ||
+      LLVMIsAConstantInt(LLVMGetOperand(gep, 1)))
+    return false;
+  each_use (use, gep)
+    if (!ir_is_pointer_to_integer(user_past_phi(use)) && !LLVMIsAICmpInst(user_past_phi(use)))
+      return false;
+  return true;
+}
+
 typedef struct {
   Context *context;
   LLVMValueRef address; // NULL when the original is a difference
@@ -208,7 +224,8 @@ static bool is_harmless(const Walk *walk, Derived from, LLVMValueRef user) {
     return true;
   if (!walk->address)
     return !from.has_digits &&
-           ((LLVMIsAGetElementPtrInst(user) && !LLVMIsNull(LLVMGetOperand(user, 0))) ||
+           ((LLVMIsAGetElementPtrInst(user) && !LLVMIsNull(LLVMGetOperand(user, 0)) &&
+             !may_be_integer_sum(user)) ||
             LLVMIsAMemIntrinsic(user));
   // The difference answers for itself.
   Terms terms;
@@ -253,4 +270,14 @@ bool reveals_address(Context *context, LLVMValueRef user, LLVMValueRef address) 
 
 bool reveals_difference(Context *context, LLVMValueRef difference) {
   return reveals(&(Walk){context, NULL, {{.value = difference, .sums = NO_SUM}}, 1});
+}
+
+bool is_integer_sum(Context *context, LLVMValueRef gep) {
+  if (may_be_integer_sum(gep))
+    each_use (use, gep) {
+      LLVMValueRef user = user_past_phi(use);
+      if (ir_is_pointer_to_integer(user) && reveals(&(Walk){context, user, {{.value = user}}, 1}))
+        return true;
+    }
+  return false;
 }

@@ -33,6 +33,11 @@ bool reveals_address(Context *context, LLVMValueRef user, LLVMValueRef address);
 // Whether a difference is used as more than an offset or a length, right here.
 bool reveals_difference(Context *context, LLVMValueRef difference);
 
+// Where a sum of integers is only used as one, the optimizer may spell it as a getelementptr. That
+// need not stay within its object, which matters if more than comparisons and differences come of
+// it.
+bool is_integer_sum(Context *context, LLVMValueRef gep);
+
 // Whether the instruction keeps only bits that tell an alignment.
 bool is_alignment_test(LLVMValueRef instruction);
 

@@ -73,8 +73,7 @@ Op access_op(Context *context, LLVMValueRef instruction, LLVMValueRef value, OpK
            .size = size_of(context, type),
            .place = {instruction, instruction},
            .why = WHY_BYTES};
-  if (op.access != ACCESS_NUMBER)
-    op.tag = shim_attachment(instruction, context->member_kind);
+  op.tag = shim_attachment(instruction, context->member_kind);
   if (op.access == ACCESS_POINTER && !op.tag)
     op.tag = shim_attachment(instruction, context->tbaa_kind);
   return op;

@@ -92,20 +92,6 @@ void lower_opaque(Lowering *lowering, LLVMValueRef instruction) {
   define_whole(lowering, instruction, ref_to(UNKNOWN_VAR));
 }
 
-// With `a - b` kept somewhere, whoever has one of the addresses can work out the other. And
-// anyone has NULL, which as an integer may be subtracted from any address.
-static void tie(Lowering *lowering, LLVMValueRef at, LLVMValueRef address, LLVMValueRef other) {
-  bool may_stand_alone = lowering->context->subtracts_casts &&
-                         !shim_is_never_null(lowering->context->analysis->module, other);
-  add_op(lowering->graph,
-         (Op){.kind = OP_STORE,
-              .access = ACCESS_TIE,
-              .size = 1,
-              .to = ref_to(may_stand_alone ? UNKNOWN_VAR : ref_of(lowering, other, 0).var),
-              .from = ref_to(ref_of(lowering, address, 0).var),
-              .place = {at, at}});
-}
-
 // The pointer that a value is computed from by offsets alone.
 static LLVMValueRef origin_of(LLVMValueRef value) {
   for (int steps = 0; steps < 16; steps++) {
@@ -114,6 +100,20 @@ static LLVMValueRef origin_of(LLVMValueRef value) {
     value = LLVMGetOperand(value, 0);
   }
   return value;
+}
+
+// With `a - b` kept somewhere, whoever has one of the addresses can work out the other. And
+// anyone has NULL or a sentinel, which as an integer may be subtracted from any address.
+static void tie(Lowering *lowering, LLVMValueRef at, LLVMValueRef address, LLVMValueRef other) {
+  bool may_stand_alone = lowering->context->subtracts_casts &&
+                         !shim_is_object(lowering->context->analysis->module, origin_of(other));
+  add_op(lowering->graph,
+         (Op){.kind = OP_STORE,
+              .access = ACCESS_TIE,
+              .size = 1,
+              .to = ref_to(may_stand_alone ? UNKNOWN_VAR : ref_of(lowering, other, 0).var),
+              .from = ref_to(ref_of(lowering, address, 0).var),
+              .place = {at, at}});
 }
 
 static void tie_terms(Lowering *lowering, LLVMValueRef sum) {
@@ -156,7 +156,8 @@ static bool is_end_of_nothing(Context *context, LLVMValueRef gep) {
 
 static void lower_gep(Lowering *lowering, LLVMValueRef gep) {
   LLVMValueRef base = LLVMGetOperand(gep, 0);
-  if (LLVMIsNull(base) && !is_end_of_nothing(lowering->context, gep)) {
+  if (is_integer_sum(lowering->context, gep) ||
+      (LLVMIsNull(base) && !is_end_of_nothing(lowering->context, gep))) {
     lower_opaque(lowering, gep);
     return;
   }

@@ -108,14 +108,38 @@ static void lower_intrinsic(Lowering *lowering, LLVMValueRef call, LLVMValueRef 
   }
 }
 
+// The callee gets a copy of a `byval` argument, and may write to that even if this is a constant.
+static Ref passed_copy(Lowering *lowering, LLVMValueRef call, Ref original, LLVMTypeRef type) {
+  Graph *graph = lowering->graph;
+  int32_t size = size_of(lowering->context, type);
+  Ref copy = new_var(graph);
+  add_assign(graph, copy, address_of(graph, add_node(graph, NODE_LOCAL, call, size)));
+  add_op(graph, (Op){.kind = OP_COPY,
+                     .access = ACCESS_BYTES,
+                     .size = size,
+                     .to = copy,
+                     .from = original,
+                     .place = {call, call}});
+  // A jump makes the copy while it gives up the frame.
+  if (ir_is_musttail(call))
+    add_assign(graph, copy, original);
+  return copy;
+}
+
+static Ref passed_ref(Lowering *lowering, LLVMValueRef call, unsigned index) {
+  Ref ref = argument_ref(lowering, call, index);
+  LLVMAttributeRef by_value = ir_attribute(call, index + 1, "byval");
+  return by_value
+             ? passed_copy(lowering, call, ref, LLVMGetTypeAttributeValue(by_value))
+             : ref_moved(ref, head_extent(lowering->context, call, LLVMGetOperand(call, index)));
+}
+
 static Signature call_signature(Lowering *lowering, LLVMValueRef call) {
   uint32_t count = LLVMGetNumArgOperands(call);
   Signature signature = {.arguments = pool_array(lowering->graph->pool, Ref, count),
                          .count = count};
   for (uint32_t i = 0; i < count; i++)
-    signature.arguments[i] =
-        ref_moved(argument_ref(lowering, call, i),
-                  head_extent(lowering->context, call, LLVMGetOperand(call, i)));
+    signature.arguments[i] = passed_ref(lowering, call, i);
   if (LLVMGetFirstUse(call))
     for (int lane = 0; lane < lane_count(call); lane++)
       signature.results[lane] = ref_of(lowering, call, lane);

@@ -172,6 +172,8 @@ static NodeId add_allocation(const Use *use, const Callee *callee) {
   if (size.least > analysis->largest_block && !node->pinned)
     node->pinned = new_reason(
         use->graph, (Reason){.kind = WHY_TOO_LARGE, .at = call, .number = analysis->largest_block});
+  if (!node->pinned && is_overaligned(&use->model->allocator, call))
+    node->pinned = new_reason(use->graph, (Reason){.kind = WHY_OVERALIGNED, .at = call});
   return id;
 }
 

@@ -39,6 +39,7 @@ typedef enum {
   WHY_NOBUILTIN,     // the call is `nobuiltin`, or a direct call of operator new
   WHY_OWN_ALLOCATOR, // the module defines the allocator `subject`
   WHY_TOO_LARGE,     // above the limit of `number` bytes
+  WHY_OVERALIGNED,   // its uses expect more alignment than the call asks for
   WHY_FRAME_FULL,    // the frame's `number` bytes of buffers are taken
   WHY_STACK_BOUND,   // `subject` needs a check of the stack on entry, and cannot have one
   WHY_NO_ARENA,      // it needs an arena, and this target has none

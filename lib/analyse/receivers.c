@@ -6,7 +6,9 @@ static bool find_argument(const Context *context, LLVMValueRef call, LLVMValueRe
                           Route *route) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
     int64_t offset;
-    if (constant_base(context, LLVMGetOperand(call, i), &offset) != base)
+    // A `byval` argument is a copy, and so another object.
+    if (constant_base(context, LLVMGetOperand(call, i), &offset) != base ||
+        ir_attribute(call, i + 1, "byval"))
       continue;
     Range *first = &route->loads[0].from.move.at;
     *first = range_add(*first, range_at(-offset));

@@ -41,16 +41,36 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
     *region = (Region){target.node, {position.at, position.window}, position.moved};
   // No correct program reaches outside an object. A summary's access may stand for several, though,
   // of which only some apply here, so it counts if any of it is inside.
-  return is_input(node) ||
-         range_clip(&region->span.at, region->span.size < FAR ? 1 - region->span.size : NO_LOW,
-                    node->size - (node->size < FAR));
+  Range whole = region->span.at;
+  bool is_inside =
+      is_input(node) ||
+      range_clip(&region->span.at, region->span.size < FAR ? 1 - region->span.size : NO_LOW,
+                 node->size - (node->size < FAR));
+  // A subscript of unknown sign stays one: see may_have_two_types.
+  if (op->access == ACCESS_NUMBER && whole.low == NO_LOW)
+    region->span.at = whole;
+  return is_inside;
 }
 
-static bool can_see(Graph *graph, const Op *load, Span span, const Cell *cell) {
+// Whether a pointer and a number that overlap may be the same bytes, because a copy between them
+// was erased. Variables are what the optimizer merges, also for a copy whose length it had to work
+// out.
+static bool may_have_two_types(const Graph *graph, const Node *node, Range a, Range b) {
+  if (graph->context->retypes_memory)
+    return a.stride != 1 && b.stride != 1 && a.low != NO_LOW && b.low != NO_LOW;
+  return node->kind == NODE_LOCAL && LLVMIsAAllocaInst(node->value) && !a.stride && !b.stride;
+}
+
+static bool can_see(Graph *graph, const Op *load, Region region, const Cell *cell) {
+  Span span = region.span;
   if (cell->access == ACCESS_TIE || !spans_overlap(cell->span, span))
     return false;
-  if (load->access == ACCESS_NUMBER || cell->access == ACCESS_NUMBER)
-    return load->access != ACCESS_POINTER && cell->access != ACCESS_POINTER;
+  if (load->access == ACCESS_NUMBER || cell->access == ACCESS_NUMBER) {
+    if (load->access != ACCESS_POINTER && cell->access != ACCESS_POINTER)
+      return true;
+    if (!may_have_two_types(graph, node_at(graph, region.node), span.at, cell->span.at))
+      return false;
+  }
   return tags_may_meet(graph->context, load->tag, cell->tag, is_lost(span) || is_lost(cell->span));
 }
 
@@ -140,7 +160,7 @@ static void read_region(Graph *graph, Sink *sink, Region region) {
     region.span = whole_entries(region.span);
   graph->work += node->cells.count / 2 + node->mirrors.count;
   each (cell, node->cells)
-    if (can_see(graph, sink->op, region.span, cell))
+    if (can_see(graph, sink->op, region, cell))
       give_set(graph, sink, &cell->values);
   each (mirror, node->mirrors)
     give_mirrored(graph, sink, mirror, region.span);

@@ -63,6 +63,8 @@ static const Wording wordings[] = {
                            "define it in a file of its own, built without -flto"},
     [WHY_TOO_LARGE] = {"TooLarge", "too large for stack", "too large for stack (over # bytes)",
                        "shrink it, or raise -unheap-max-slot and -unheap-max-frame"},
+    [WHY_OVERALIGNED] = {"Overaligned", "overaligned", "used with more alignment than it asks for",
+                         "use aligned_alloc, or the aligned new of C++17"},
     [WHY_FRAME_FULL] = {"FrameFull", "frame is full", "the frame is full (# bytes)",
                         "raise -unheap-max-frame"},
     [WHY_STACK_BOUND] = {"StackBound", "stack bound", "the stack cannot be checked on entry to $()",

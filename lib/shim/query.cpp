@@ -99,9 +99,12 @@ void shim_integer_bounds(LLVMModuleRef module, LLVMValueRef integer, int64_t *lo
   *high = range.getSignedMax().getSExtValue();
 }
 
-bool shim_is_never_null(LLVMModuleRef module, LLVMValueRef value) {
-  const Value *checked = unwrap(value);
-  return isKnownNonZero(checked, {unwrap(module)->getDataLayout(), dyn_cast<Instruction>(checked)});
+bool shim_is_object(LLVMModuleRef module, LLVMValueRef value) {
+  bool may_be_null = true, may_be_freed = true;
+  return unwrap(value)->getType()->isPointerTy() &&
+         unwrap(value)->getPointerDereferenceableBytes(unwrap(module)->getDataLayout(), may_be_null,
+                                                       may_be_freed) &&
+         !may_be_null;
 }
 
 uint64_t shim_fixed_size(LLVMModuleRef module, LLVMTypeRef type, bool with_padding) {
@@ -136,6 +139,15 @@ bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other) {
 bool shim_has_side_effects(LLVMValueRef instruction) {
   const Instruction &it = *unwrap<Instruction>(instruction);
   return it.mayHaveSideEffects() && !it.isLifetimeStartOrEnd();
+}
+
+LLVMTypeRef shim_pointee_type(LLVMValueRef pointer) {
+  if (const auto *gep = dyn_cast<GEPOperator>(unwrap(pointer)))
+    return wrap(gep->getResultElementType());
+  if (const auto *global = dyn_cast<GlobalVariable>(unwrap(pointer)))
+    return wrap(global->getValueType());
+  const auto *variable = dyn_cast<AllocaInst>(unwrap(pointer));
+  return variable ? wrap(variable->getAllocatedType()) : nullptr;
 }
 
 bool shim_gep_is_unsigned(LLVMValueRef gep) {

@@ -38,6 +38,8 @@ unsigned shim_alloca_address_space(LLVMModuleRef module);
 bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other);
 // Whether a getelementptr carries `nuw`.
 bool shim_gep_is_unsigned(LLVMValueRef gep);
+// The type of a variable, or of the member that a getelementptr selects; else NULL.
+LLVMTypeRef shim_pointee_type(LLVMValueRef pointer);
 // Operand `index` of a metadata node, or NULL past its end; and that operand as a number or text.
 LLVMMetadataRef shim_node_operand(LLVMMetadataRef node, unsigned index);
 bool shim_metadata_number(LLVMMetadataRef metadata, int64_t *number);
@@ -60,7 +62,8 @@ bool shim_is_only_loop_exit(Host *host, LLVMBasicBlockRef from, LLVMBasicBlockRe
 LLVMBasicBlockRef shim_progressing_loop(Host *host, LLVMBasicBlockRef block);
 // The verdict of LLVM's own cost model on a direct call.
 bool shim_is_worth_inlining(Host *host, LLVMValueRef call);
-bool shim_is_never_null(LLVMModuleRef module, LLVMValueRef value);
+// Whether the value is known to point to memory.
+bool shim_is_object(LLVMModuleRef module, LLVMValueRef value);
 bool shim_has_side_effects(LLVMValueRef instruction);
 
 // Edits

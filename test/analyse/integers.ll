@@ -120,10 +120,20 @@ define i64 @distance_from_global() { ; want: PointerDifference
 }
 
 define i64 @distance_between_locals() { ; want: stack
-  %p = call nonnull ptr @malloc(i64 8)
-  %q = call nonnull ptr @malloc(i64 8)
+  %p = call dereferenceable(8) ptr @malloc(i64 8)
+  %q = call dereferenceable(8) ptr @malloc(i64 8)
   %a = ptrtoint ptr %p to i64
   %b = ptrtoint ptr %q to i64
+  %distance = sub i64 %a, %b
+  ret i64 %distance
+}
+
+define i64 @distance_that_may_be_from_a_sentinel(i1 %is_set) { ; want: PointerDifference
+  %local = alloca i64
+  %p = call dereferenceable(8) ptr @malloc(i64 8)
+  %base = select i1 %is_set, ptr %local, ptr inttoptr (i64 1 to ptr)
+  %a = ptrtoint ptr %p to i64
+  %b = ptrtoint ptr %base to i64
   %distance = sub i64 %a, %b
   ret i64 %distance
 }

@@ -222,7 +222,16 @@ define void @variable_length_array(i64 %n) { ; want: heap
   ret void
 }
 
-define i64 @typed_as_number(ptr %unused) { ; want: stack
+define i64 @typed_as_number_where_the_offset_is_lost(i64 %offset) { ; want: stack
+  %cells = alloca [4 x ptr]
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %cells, !tbaa !{!3, !3, i64 0}
+  %cell = getelementptr i8, ptr %cells, i64 %offset
+  %bits = load i64, ptr %cell, !tbaa !{!2, !2, i64 0}
+  ret i64 %bits
+}
+
+define i64 @typed_as_number() { ; want: ReadAsBytes
   %cell = alloca ptr
   %p = call ptr @malloc(i64 8)
   store ptr %p, ptr %cell, !tbaa !{!3, !3, i64 0}

@@ -5,9 +5,17 @@
 // RUN: %compare %s -DARGUMENT
 // RUN: %compare %s -DRESULT
 // RUN: %compare %s -DFIELD
+// RUN: %compare %s -DWIDE
+// RUN: %compare %s -DSCALED
+// RUN: %compare %s -DTAGGED
 // RUN: %compare %s -DUNION
 // RUN: %compare %s -DCOPY
 // RUN: %compare %s -DCOPY_TO_FIELD
+//
+// A unit that is built without the plugin may do any of these.
+// RUN: %clang -O2 -flto -DDIRECT -DONLY_ENCODE -c %s -o %t.o
+// RUN: %clang -O2 -flto -fuse-ld=lld -DELSEWHERE -fpass-plugin=%plugin %s %t.o -o %t \
+// RUN:   -Wl,--load-pass-plugin=%plugin && %t
 #include "../programs/Inputs/cases.h"
 
 typedef struct {
@@ -26,6 +34,11 @@ static inline uintptr_t bits_of(const char *address) {
 }
 
 static inline uintptr_t minus(uintptr_t a, uintptr_t b) { return a - b; }
+
+extern uintptr_t kept;
+void encode(const char *base, const char *block);
+
+#ifndef ELSEWHERE
 static inline uintptr_t number_of(const char *address) { return (uintptr_t)address; }
 
 uintptr_t kept;
@@ -39,6 +52,12 @@ NOINLINE void encode(const char *base, const char *block) {
   uintptr_t distance = minus((uintptr_t)block, (uintptr_t)base);
 #elif defined(RESULT)
   uintptr_t distance = (uintptr_t)block - number_of(base);
+#elif defined(WIDE)
+  uintptr_t distance = (__int128)(uintptr_t)block - (__int128)(uintptr_t)base;
+#elif defined(SCALED)
+  uintptr_t distance = 1 * (uintptr_t)block + -1 * (uintptr_t)base;
+#elif defined(TAGGED)
+  uintptr_t distance = (uintptr_t)block - ((uintptr_t)base | 1) + 1;
 #elif defined(UNION)
   Word to = {block}, from = {base};
   uintptr_t distance = to.number - from.number;
@@ -55,7 +74,9 @@ NOINLINE void encode(const char *base, const char *block) {
 #endif
   kept = distance;
 }
+#endif
 
+#ifndef ONLY_ENCODE
 CASE make(void) {
   char local[16] = "";
   encode(hidden(0) ? local : NULL, new_block(1));
@@ -63,5 +84,6 @@ CASE make(void) {
 
 int main(void) {
   make();
-  expect_alive((char *)kept, 1); // NOLINT(performance-no-int-to-ptr)
+  expect_alive((char *)hidden(kept), 1); // NOLINT(performance-no-int-to-ptr)
 }
+#endif
