@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(unheap VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Moves heap allocations that do not escape to the stack")
 
@@ -15,6 +15,18 @@ elseif(NOT CMAKE_BUILD_TYPE)
   # The plugin runs in every compilation of the enclosing project.
   add_compile_options(-O2)
 endif()
+
+# Clang is what a project that fetches unheap is configured with.
+set(oldest_GNU 16)
+set(oldest_Clang 19)
+foreach(language C CXX)
+  set(compiler ${CMAKE_${language}_COMPILER_ID})
+  set(version ${CMAKE_${language}_COMPILER_VERSION})
+  if(version VERSION_LESS "${oldest_${compiler}}")
+    message(FATAL_ERROR "unheap needs GCC ${oldest_GNU} or clang ${oldest_Clang}, or later, but "
+                        "${CMAKE_${language}_COMPILER} is ${version}. Set CC and CXX.")
+  endif()
+endforeach()
 
 set(llvm_advice "Install llvm-22-dev and pass -DLLVM_DIR=$(llvm-config-22 --cmakedir).")
 find_package(LLVM CONFIG QUIET HINTS /usr/lib/llvm-22 /usr/lib/llvm-19)
@@ -35,9 +47,12 @@ foreach(compiler ${UNHEAP_CLANG} ${UNHEAP_CLANGXX})
   endif()
 endforeach()
 
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -58,9 +73,7 @@ if(UNHEAP_SANITIZE)
 endif()
 
 add_subdirectory(lib)
-if(EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
-  add_subdirectory(tools)
-endif()
+add_subdirectory(tools)
 if(UNHEAP_TESTS)
   add_subdirectory(test)
 endif()

@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS
 
 # LLVM's symbols come from the program that loads the plugin, so no LLVM library is linked.
 add_library(unheap MODULE ${sources} runtime/embedded.c)
-target_include_directories(unheap PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(unheap PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(unheap SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(unheap PRIVATE _GNU_SOURCE UNHEAP_VERSION="${PROJECT_VERSION}")
 target_compile_options(unheap PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
@@ -11,24 +11,13 @@ if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(unheap PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 endif()
 
-# Lets the plugin's sources say `#include "NAME.inc"` for the bytes of a file called NAME.
-function(embed file)
-  cmake_path(GET file FILENAME name)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
-  add_custom_command(OUTPUT ${name}.inc
-                     COMMAND ${CMAKE_COMMAND} -DFROM=${file} -DTO=${name}.inc -P ${script}
-                     DEPENDS ${file} ${script} VERBATIM)
-  target_sources(unheap PRIVATE ${name}.inc)
-endfunction()
-
 # The built-in models, as models/tables.h declares them.
 file(GLOB models CONFIGURE_DEPENDS models/*.model)
 set(tables "")
 foreach(model IN LISTS models)
-  embed(${model})
   cmake_path(GET model FILENAME name)
   string(APPEND tables
-         "{\"${name}\", (const char *)(const unsigned char[]){\n#include \"${name}.inc\"\n0}},\n")
+         "{\"${name}\", (const char *)(const unsigned char[]){\n#embed \"${model}\" suffix(,)\n0}},\n")
 endforeach()
 list(LENGTH models count)
 file(CONFIGURE OUTPUT tables.c CONTENT [[
@@ -63,18 +52,20 @@ function(embed_bitcode name)
                              -P ${script}
                      COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-as ${name}.ll -o ${name}.bc
                      DEPENDS ${parts} ${script} VERBATIM)
-  embed(${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+  set_property(SOURCE runtime/embedded.c APPEND PROPERTY OBJECT_DEPENDS
+               ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
 endfunction()
 
 # Not -ffreestanding, which marks functions so that they are not inlined into ordinary ones.
 foreach(architecture x86_64 aarch64)
   embed_bitcode(runtime-${architecture}
                 SOURCES runtime/arena.c runtime/bytes.c runtime/stack.c runtime/check.c runtime/profile.c
-                FLAGS --target=${architecture}-linux-gnu -std=c11 -nostdlibinc -fno-slp-vectorize
+                FLAGS --target=${architecture}-linux-gnu -std=c23 -nostdlibinc -fno-slp-vectorize
                       -fno-semantic-interposition
                 PASSES "cgscc(inline),function(instcombine<no-verify-fixpoint>,simplifycfg)")
 endforeach()
 
+# From C++20 on, <string> no longer leaves these members to the shared library.
 set(string_flags -std=c++17 -stdlib=libstdc++)
 execute_process(COMMAND ${UNHEAP_CLANGXX} ${string_flags} -E
                         ${CMAKE_CURRENT_SOURCE_DIR}/runtime/strings.cpp
@@ -88,7 +79,8 @@ endif()
 execute_process(COMMAND ${UNHEAP_CLANGXX} -dumpmachine
                 OUTPUT_VARIABLE host_triple OUTPUT_STRIP_TRAILING_WHITESPACE)
 set_source_files_properties(runtime/embedded.c PROPERTIES
-                            COMPILE_DEFINITIONS UNHEAP_HOST_TRIPLE="${host_triple}")
+                            COMPILE_DEFINITIONS UNHEAP_HOST_TRIPLE="${host_triple}"
+                            COMPILE_OPTIONS --embed-dir=${CMAKE_CURRENT_BINARY_DIR})
 # An alias cannot be available_externally, so each constructor gets a body of its own.
 embed_bitcode(strings SOURCES runtime/strings.cpp
               FLAGS ${string_flags} -fno-vectorize -fno-slp-vectorize -Xclang -mno-constructor-aliases

@@ -34,7 +34,7 @@ const OptionSpec option_specs[] = {
      SWITCH(users_only)},
     {PREFIX "library", "A folder of headers that are not yours; may be repeated", OPTION_LIBRARY, 0,
      0, 0, 0},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -58,7 +58,7 @@ static const char *set_number(Parser *parser, const OptionSpec *spec, const char
     return pool_printf(&parser->pool, "%s takes a number from %" PRIu64 " to %" PRIu64,
                        name_of(spec), spec->least, spec->most);
   *(uint64_t *)field_of(parser, spec) = number;
-  return NULL;
+  return nullptr;
 }
 
 static const char *set_switch(Parser *parser, const OptionSpec *spec, const char *value) {
@@ -66,7 +66,7 @@ static const char *set_switch(Parser *parser, const OptionSpec *spec, const char
   if (!on && strcmp(value, "false") != 0 && strcmp(value, "0") != 0)
     return pool_printf(&parser->pool, "%s takes true, false or no value", name_of(spec));
   *(bool *)field_of(parser, spec) = on;
-  return NULL;
+  return nullptr;
 }
 
 static const char *set_value(Parser *parser, const OptionSpec *spec, const char *value) {
@@ -80,7 +80,7 @@ static const char *set_value(Parser *parser, const OptionSpec *spec, const char 
     push(&parser->pool, parser->model_files, value);
   else
     push(&parser->pool, parser->libraries, value);
-  return NULL;
+  return nullptr;
 }
 
 // Returns what is wrong with the setting, or NULL.
@@ -113,12 +113,12 @@ static const char *parse(Parser *parser, const Setting *settings, size_t count) 
   parser->options.model_file_count = parser->model_files.count;
   parser->options.libraries = parser->libraries.at;
   parser->options.library_count = parser->libraries.count;
-  return NULL;
+  return nullptr;
 }
 
 bool run_with_settings(PassStep *step, Host *host, LLVMModuleRef module, const Setting *settings,
                        size_t count) {
-  Parser parser = {0};
+  Parser parser = {};
   const char *error = parse(&parser, settings, count);
   if (error)
     shim_error(module, error);

@@ -10,7 +10,7 @@
 
 static bool calls_model(const Analysis *analysis, bool (*is_wanted)(const Model *)) {
   each_function (function, analysis->module) {
-    const Model *model = LLVMGetFirstUse(function) ? model_of(analysis->models, function) : NULL;
+    const Model *model = LLVMGetFirstUse(function) ? model_of(analysis->models, function) : nullptr;
     if (model && is_wanted(model))
       return true;
   }
@@ -64,7 +64,7 @@ static bool run(Analysis *analysis, const Options *options) {
   if (annotations.no_heap.count)
     report_violations(pool, module, options, analysis->verdicts, annotations.no_heap);
   if (options->report_only)
-    plan = (Plan){0};
+    plan = (Plan){};
   bool rewrites = plan.owners.count || watching.profiles;
   if (rewrites)
     rewrite(analysis, &plan, options, watching);
@@ -73,7 +73,7 @@ static bool run(Analysis *analysis, const Options *options) {
 }
 
 bool unheap_run(Host *host, LLVMModuleRef module, const Options *options) {
-  Pool pool = {0};
+  Pool pool = {};
   const char *error;
   Analysis analysis = {
       .pool = &pool,

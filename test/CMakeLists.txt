@@ -22,8 +22,4 @@ add_custom_target(check
                   COMMAND Python3::Interpreter ${UNHEAP_LIT} -sv --show-unsupported
                           -o results.json .
                   USES_TERMINAL VERBATIM)
-get_directory_property(products DIRECTORY ${PROJECT_SOURCE_DIR}/lib BUILDSYSTEM_TARGETS)
-if(EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
-  get_directory_property(tools DIRECTORY ${PROJECT_SOURCE_DIR}/tools BUILDSYSTEM_TARGETS)
-endif()
-add_dependencies(check ${products} ${tools})
+add_dependencies(check unheap unheap-command)

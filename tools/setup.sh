@@ -36,7 +36,7 @@ choose_llvm() {
 
 # build_unheap [CMAKE OPTION]...
 build_unheap() {
-  install_packages cmake make g++ python3 "clang-$llvm" "llvm-$llvm" "llvm-$llvm-dev"
+  install_packages make python3 "clang-$llvm" "llvm-$llvm" "llvm-$llvm-dev"
   cmake -S . -B "$build" --log-level=WARNING -DLLVM_DIR="$("llvm-config-$llvm" --cmakedir)" "$@"
   cmake --build "$build" --parallel "$(nproc)"
 }

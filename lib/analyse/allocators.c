@@ -2,11 +2,13 @@
 #include "analyse/analysis.h"
 #include "runtime/runtime.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 LLVMValueRef family_allocator(const Analysis *analysis, const Model *model) {
   each_function (function, analysis->module) {
-    const Model *other = LLVMIsDeclaration(function) ? model_of(analysis->models, function) : NULL;
+    const Model *other =
+        LLVMIsDeclaration(function) ? model_of(analysis->models, function) : nullptr;
     if (!other || other->allocator.role != ROLE_ALLOCATE || !other->allocator.family ||
         !model->allocator.family || strcmp(other->allocator.family, model->allocator.family) != 0)
       continue;
@@ -15,7 +17,7 @@ LLVMValueRef family_allocator(const Analysis *analysis, const Model *model) {
         is_aligned == (model->allocator.alignment != MODEL_NONE))
       return function;
   }
-  return NULL;
+  return nullptr;
 }
 
 const Reason *model_refusal(const Analysis *analysis, const Model *model, LLVMValueRef call,
@@ -34,13 +36,13 @@ const Reason *model_refusal(const Analysis *analysis, const Model *model, LLVMVa
            !family_allocator(analysis, model))
     reason.kind = WHY_NEEDS_HEAP;
   else
-    return NULL;
+    return nullptr;
   return pool_copy(analysis->pool, &reason, sizeof reason);
 }
 
 static uint64_t saturating_product(uint64_t a, uint64_t b) {
   uint64_t product;
-  return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+  return ckd_mul(&product, a, b) ? UINT64_MAX : product;
 }
 
 static BlockSize argument_bounds(const Analysis *analysis, LLVMValueRef call, int parameter) {

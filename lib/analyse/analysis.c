@@ -66,7 +66,7 @@ static void export_binding(Graph *graph, const Binding *binding, const int32_t *
 
 static void export_unit(Graph *graph) {
   Unit *unit = graph->unit;
-  Indices object_nodes = {0};
+  Indices object_nodes = {};
   int32_t *object_of = pool_array(graph->pool, int32_t, graph->nodes.count);
   for (NodeId id = 0; id < graph->nodes.count; id++) {
     object_of[id] = is_object(node_at(graph, id)) ? (int32_t)object_nodes.count : NONE;
@@ -89,7 +89,7 @@ static void export_unit(Graph *graph) {
 
 // Returns false, and leaves the functions as it found them, if the work limit is reached.
 static bool analyse_unit(Context *context, Function **members, uint32_t count) {
-  Pool scratch = {0};
+  Pool scratch = {};
   Unit *unit = pool_new(context->analysis->pool, Unit, .members = {members, count, count});
   Graph graph = {.pool = &scratch, .context = context, .unit = unit, .work_limit = BASE_WORK};
   graph_init(&graph);
@@ -104,7 +104,7 @@ static bool analyse_unit(Context *context, Function **members, uint32_t count) {
     export_unit(&graph);
   } else {
     each (member, unit->members) {
-      (*member)->unit = NULL;
+      (*member)->unit = nullptr;
       (*member)->calls.count = 0;
     }
   }

@@ -17,7 +17,7 @@ static bool declares_string_member(LLVMModuleRef module) {
 }
 
 Borrowed borrow_bodies(Pool *pool, LLVMModuleRef module) {
-  Borrowed borrowed = {0};
+  Borrowed borrowed = {};
   Bitcode strings = embedded_strings(module);
   if (!strings.start || !declares_string_member(module))
     return borrowed;

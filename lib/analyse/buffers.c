@@ -23,10 +23,10 @@ static Map read_hints(const Context *context) {
   unsigned count = LLVMGetNamedMetadataNumOperands(module, BUFFER_HINTS);
   LLVMValueRef *hints = pool_array(pool, LLVMValueRef, count);
   LLVMGetNamedMetadataOperands(module, BUFFER_HINTS, hints);
-  Map buffers_of = {0};
+  Map buffers_of = {};
   for (unsigned i = 0; i < count; i++) {
     LLVMMetadataRef hint = LLVMValueAsMetadata(hints[i]);
-    Buffer buffer = {0};
+    Buffer buffer = {};
     if (!shim_metadata_number(shim_node_operand(hint, 1), &buffer.offset) ||
         !shim_metadata_number(shim_node_operand(hint, 2), &buffer.size))
       continue;
@@ -128,7 +128,7 @@ void find_buffers(Context *context) {
   Map buffers_of = read_hints(context);
   if (!buffers_of.count)
     return;
-  Vec(TypedAccess) accesses = {0};
+  Vec(TypedAccess) accesses = {};
   each_function (function, context->analysis->module) {
     accesses.count = 0;
     each_instruction (instruction, function) {
@@ -190,7 +190,7 @@ static bool is_about_struct(const Context *context, const Sighting *sighting, LL
 
 Position buffer_window(const Context *context, LLVMValueRef user, LLVMValueRef pointer) {
   if (!context->buffers.count || !LLVMIsAGetElementPtrInst(pointer))
-    return (Position){0};
+    return (Position){};
   int64_t offset;
   LLVMValueRef base = constant_base(context, pointer, &offset);
   const Sighting *sighting = sighting_at(context, base, offset);

@@ -169,14 +169,14 @@ static Callee *bind_member(Graph *graph, const Site *site) {
   for (uint32_t i = 0; i < member->count; i++)
     add_assign(graph, member->arguments[i], site->signature.arguments[i]);
   add_results(graph, site, member->results);
-  return new_callee(graph, site, NULL, 0);
+  return new_callee(graph, site, nullptr, 0);
 }
 
 // What `va_arg` gives is unknown memory. The calls that share a resolved target share no format.
 static void bind_variadic(Graph *graph, const Site *site, const Function *function) {
   int format = site->root ? NONE : format_parameter(graph->context, function);
   add_printf(graph, site, LLVMCountParams(site->target),
-             format == NONE ? NULL : format_at(site, format));
+             format == NONE ? nullptr : format_at(site, format));
 }
 
 Callee *bind(Graph *graph, const Site *site) {
@@ -193,7 +193,7 @@ Callee *bind(Graph *graph, const Site *site) {
                  !function                            ? WHY_NO_BODY
                  : shim_is_interposable(site->target) ? WHY_REPLACEABLE
                                                       : WHY_NOT_ANALYSED);
-    return NULL;
+    return nullptr;
   }
   if (site->signature.count > LLVMCountParams(site->target))
     bind_variadic(graph, site, function);

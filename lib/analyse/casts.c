@@ -30,7 +30,7 @@ static void follow(Trail *trail, LLVMValueRef value) {
 // except that `this` and the address of a variable take no finding.
 static bool is_in_pointer_difference(LLVMValueRef cast) {
   LLVMUseRef use = LLVMGetFirstUse(cast);
-  LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+  LLVMValueRef user = use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : nullptr;
   if (!user || ir_opcode(user) != LLVMSub)
     return false;
   LLVMValueRef plus = LLVMGetOperand(user, 0), minus = LLVMGetOperand(user, 1);

@@ -94,7 +94,7 @@ static Shared *bind_target(Graph *graph, Dispatch *dispatch, LLVMValueRef target
         !model_of(graph->context->analysis->models, target) ||
         LLVMGetTypeKind(LLVMGetReturnType(type)) != LLVMVoidTypeKind)
       give_up(graph, dispatch);
-    return NULL;
+    return nullptr;
   }
   note_callee(graph, dispatch, target);
   Shared *shared = shared_instance(graph, dispatch, target);
@@ -153,7 +153,7 @@ static bool pass_receiver(Graph *graph, const Dispatch *dispatch, Target object)
     VarId parameter = receiver_of(graph, dispatch, target->node);
     if (parameter)
       changed |= set_merge(graph, set_of(graph, parameter), parameter,
-                           &(Set){.targets = {&object, 1, 1}}, (Position){0});
+                           &(Set){.targets = {&object, 1, 1}}, (Position){});
   }
   return changed;
 }

@@ -24,8 +24,8 @@ static void mark_calls(Analysis *analysis, LLVMValueRef maker, Map *callers, Poo
 }
 
 void find_failing_blocks(Analysis *analysis) {
-  Pool scratch = {0};
-  Map callers = {0};
+  Pool scratch = {};
+  Map callers = {};
   each_function (function, analysis->module)
     if (LLVMIsDeclaration(function) && constructs_exception(ir_name(function)))
       mark_calls(analysis, function, &callers, &scratch);

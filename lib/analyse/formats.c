@@ -7,7 +7,7 @@ enum { MOST_USES = 64 }; // of a va_list and its copies, in all functions
 const char *format_at(const Site *site, int argument) {
   size_t length;
   LLVMValueRef call = site->call->instruction;
-  return call ? ir_constant_string(LLVMGetOperand(call, (unsigned)argument), &length) : NULL;
+  return call ? ir_constant_string(LLVMGetOperand(call, (unsigned)argument), &length) : nullptr;
 }
 
 // Only %s and %n use a pointer without printing it.
@@ -15,12 +15,12 @@ void add_printf(Graph *graph, const Site *site, uint32_t first, const char *form
   const Signature *signature = &site->signature;
   uint32_t next = first;
   if (format && strchr(format, '$'))
-    format = NULL;
+    format = nullptr;
   while (format && (format = strchr(format, '%')) && next < signature->count) {
     size_t length = strspn(++format, "#0123456789- +'I.*hlqLjzZt");
     for (size_t i = 0; i <= length && next < signature->count; i++) {
       if (format[i] == '*' || (i == length && !strchr("sSn%m", format[i])))
-        add_escape(graph, signature->arguments[next++], WHY_INTEGER, site->call->at, NULL);
+        add_escape(graph, signature->arguments[next++], WHY_INTEGER, site->call->at, nullptr);
       else if (i == length && format[i] && strchr("sSn", format[i]))
         next++;
     }
@@ -40,22 +40,22 @@ static bool is_only_printed(Search *search, LLVMValueRef list, LLVMValueRef *for
 // The argument that is the format, if all that the call does with argument `list` is to print it.
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_USES
 static LLVMValueRef format_in_call(Search *search, LLVMValueRef call, unsigned list) {
-  LLVMValueRef callee = ir_callee(call), format = NULL;
+  LLVMValueRef callee = ir_callee(call), format = nullptr;
   if (!callee || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call) ||
       list >= LLVMCountParams(callee))
-    return NULL;
+    return nullptr;
   if (!LLVMIsDeclaration(callee))
     return !shim_is_interposable(callee) &&
                    is_only_printed(search, LLVMGetParam(callee, list), &format) && format
                ? LLVMGetOperand(call, ir_parameter_index(format))
-               : NULL;
+               : nullptr;
   const Model *model = model_of(search->analysis->models, callee);
   if (!model || model->variadic || model_refusal(search->analysis, model, call, callee))
-    return NULL;
+    return nullptr;
   each (effect, model->effects)
     if (effect->kind == EFFECT_PRINTF && effect->from.variable + 1 == (int)list)
       return LLVMGetOperand(call, list - 1);
-  return NULL;
+  return nullptr;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_USES
@@ -90,11 +90,11 @@ static bool is_only_printed(Search *search, LLVMValueRef list, LLVMValueRef *for
 
 static int find_format(const Analysis *analysis, const Function *function) {
   Search search = {.analysis = analysis};
-  LLVMValueRef format = NULL;
+  LLVMValueRef format = nullptr;
   each_instruction (call, function->value) {
     if (!ir_is_call(call))
       continue;
-    LLVMValueRef list = ir_calls(call, "llvm.va_start") ? LLVMGetOperand(call, 0) : NULL;
+    LLVMValueRef list = ir_calls(call, "llvm.va_start") ? LLVMGetOperand(call, 0) : nullptr;
     if (ir_is_musttail(call) ||
         (list && !(LLVMIsAAllocaInst(list) && is_only_printed(&search, list, &format))))
       return NONE;

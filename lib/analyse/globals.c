@@ -54,7 +54,7 @@ static void add_entries(const Context *context, Table *table, Range at, LLVMValu
 
 // A setter that only this module calls stores what its callers pass.
 static void add_stored(const Context *context, Table *table, Range at, LLVMValueRef value) {
-  LLVMValueRef setter = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : NULL;
+  LLVMValueRef setter = LLVMIsAArgument(value) ? LLVMGetParamParent(value) : nullptr;
   if (LLVMIsASelectInst(value)) {
     add_entries(context, table, at, LLVMGetOperand(value, 1));
     add_entries(context, table, at, LLVMGetOperand(value, 2));
@@ -75,7 +75,7 @@ typedef struct {
 } Alias;
 
 static bool add_all_stores(const Context *context, Table *table, LLVMValueRef global) {
-  Vec(Alias) aliases = {0};
+  Vec(Alias) aliases = {};
   push(context->analysis->pool, aliases, (Alias){global, range_at(0)});
   for (uint32_t i = 0; i < aliases.count && i <= LARGEST_TABLE; i++) {
     Alias alias = aliases.at[i];
@@ -97,7 +97,7 @@ static bool add_all_stores(const Context *context, Table *table, LLVMValueRef gl
 static void note_entries(Analysis *analysis, LLVMValueRef global, const Table *table) {
   each (entry, table->entries) {
     Function *function =
-        function_of(analysis, entry->value ? ir_through_aliases(entry->value) : NULL);
+        function_of(analysis, entry->value ? ir_through_aliases(entry->value) : nullptr);
     if (function)
       push(analysis->pool, function->entries, (TableEntry){global, entry->span.at.low});
   }
@@ -125,7 +125,7 @@ static const Table *table_of(Context *context, LLVMValueRef global) {
 }
 
 static Ref global_ref(Graph *graph, LLVMValueRef global) {
-  const Table *table = LLVMIsAFunction(global) ? NULL : table_of(graph->context, global);
+  const Table *table = LLVMIsAFunction(global) ? nullptr : table_of(graph->context, global);
   NodeKind kind = !table ? NODE_FUNCTION : table->is_known ? NODE_TABLE : NODE_GLOBAL;
   // Tables with no entries, such as all string literals, are alike.
   uint64_t key = kind == NODE_TABLE && !table->entries.count ? 0 : key_of(global);

@@ -29,13 +29,13 @@ Ref address_of(Graph *graph, NodeId node) {
   Ref ref = new_var(graph);
   Target target = {.node = node};
   set_merge(graph, set_of(graph, ref.var), ref.var, &(Set){.targets = {&target, 1, 1}},
-            (Position){0});
+            (Position){});
   return ref;
 }
 
 void graph_init(Graph *graph) {
-  add_node(graph, NODE_LOCAL, NULL, 0);
-  add_node(graph, NODE_GLOBAL, NULL, FAR);
+  add_node(graph, NODE_LOCAL, nullptr, 0);
+  add_node(graph, NODE_GLOBAL, nullptr, FAR);
   new_var(graph);
   address_of(graph, UNKNOWN_NODE);
 }

@@ -233,7 +233,7 @@ static inline bool tags_agree(LLVMMetadataRef a, LLVMMetadataRef b, Span wider) 
 static inline bool merge_tag(LLVMMetadataRef *known, LLVMMetadataRef tag) {
   bool changes = *known && *known != tag;
   if (changes)
-    *known = NULL;
+    *known = nullptr;
   return changes;
 }
 

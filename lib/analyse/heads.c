@@ -25,22 +25,23 @@ typedef Vec(Head) Kinds;
 static LLVMMetadataRef accessed_struct(const Context *context, LLVMValueRef access,
                                        int64_t *field) {
   if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
-    return NULL;
+    return nullptr;
   LLVMMetadataRef tag = shim_attachment(access, context->tbaa_kind);
-  return shim_metadata_number(shim_node_operand(tag, 2), field) ? shim_node_operand(tag, 0) : NULL;
+  return shim_metadata_number(shim_node_operand(tag, 2), field) ? shim_node_operand(tag, 0)
+                                                                : nullptr;
 }
 
 static const Effect *head_effect(const Context *context, LLVMValueRef function) {
   const Model *model = function && LLVMIsDeclaration(function)
                            ? model_of(context->analysis->models, function)
-                           : NULL;
+                           : nullptr;
   if (model)
     each (effect, model->effects)
       if (effect->kind == EFFECT_HEAD && effect->from.variable >= 0 &&
           effect->from.variable < model->parameter_count && effect->from.offset > 0 &&
           effect->from.offset < NOWHERE)
         return effect;
-  return NULL;
+  return nullptr;
 }
 
 // The struct of the access to the head's count that follows the call. Past another call, something
@@ -54,9 +55,9 @@ static LLVMMetadataRef struct_after(const Context *context, LLVMValueRef call, M
     LLVMMetadataRef type = accessed_struct(context, next, &field);
     if (type && constant_base(context, ir_accessed_pointer(next), &offset) == base &&
         offset == start + count.offset)
-      return field == count.offset ? type : NULL;
+      return field == count.offset ? type : nullptr;
   }
-  return NULL;
+  return nullptr;
 }
 
 static void learn_kinds(const Context *context, LLVMValueRef function, Kinds *kinds) {
@@ -110,7 +111,7 @@ static void note_first_link(Context *context, const Head *kind, LLVMValueRef acc
 }
 
 void find_heads(Context *context) {
-  Kinds kinds = {0};
+  Kinds kinds = {};
   each_function (function, context->analysis->module)
     learn_kinds(context, function, &kinds);
   if (!kinds.count)
@@ -166,7 +167,7 @@ static bool follow_use(Web *web, LLVMValueRef user, LLVMValueRef value) {
     add_to_web(web, user);
   if (LLVMIsAICmpInst(user))
     add_operands(web, user);
-  LLVMValueRef callee = ir_is_call(user) ? ir_callee(user) : NULL;
+  LLVMValueRef callee = ir_is_call(user) ? ir_callee(user) : nullptr;
   if (!callee)
     return LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == value && accesses_link(web, user);
   for (unsigned i = 0; i < LLVMGetNumArgOperands(user) && i < LLVMCountParams(callee); i++)
@@ -199,13 +200,13 @@ static bool serves_as_link(Web *web, LLVMValueRef user, LLVMValueRef pointer) {
 }
 
 static bool is_given_as_head(const Context *context, LLVMValueRef user, LLVMValueRef pointer) {
-  const Effect *effect = ir_is_call(user) ? head_effect(context, ir_callee(user)) : NULL;
+  const Effect *effect = ir_is_call(user) ? head_effect(context, ir_callee(user)) : nullptr;
   return effect && LLVMGetOperand(user, (unsigned)effect->from.variable) == pointer;
 }
 
 Position head_extent(const Context *context, LLVMValueRef user, LLVMValueRef pointer) {
   if (!context->heads.count || !ir_is_pointer(pointer) || LLVMIsAGetElementPtrInst(user))
-    return (Position){0};
+    return (Position){};
   int64_t offset;
   LLVMValueRef base = constant_base(context, pointer, &offset);
   const Head *head = map_get(&context->heads, key_of(base), (uint64_t)offset).pointer;

@@ -71,7 +71,8 @@ static unsigned described_members(const Notes *notes, LLVMMetadataRef descriptio
 static bool is_byte_storage(LLVMTypeRef type) {
   if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
     return LLVMGetElementType(type) == LLVMInt8TypeInContext(LLVMGetTypeContext(type));
-  const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
+  const char *name =
+      LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : nullptr;
   return name && starts_with(name, "union.");
 }
 
@@ -164,7 +165,7 @@ static LLVMValueRef struct_around(LLVMValueRef element) {
 }
 
 static const char *tbaa_name(LLVMMetadataRef type) {
-  const char *name = type ? shim_metadata_text(shim_node_operand(type, 0)) : NULL;
+  const char *name = type ? shim_metadata_text(shim_node_operand(type, 0)) : nullptr;
   return name ? name : "";
 }
 
@@ -177,7 +178,7 @@ static bool is_reached_as_other_type(const Notes *notes, LLVMValueRef field) {
     if (made_for && made_for != type)
       return true;
     LLVMMetadataRef tag =
-        LLVMIsALoadInst(pointer) ? shim_attachment(pointer, notes->tbaa_kind) : NULL;
+        LLVMIsALoadInst(pointer) ? shim_attachment(pointer, notes->tbaa_kind) : nullptr;
     const char *loaded = tbaa_name(shim_node_operand(tag, 1));
     if (starts_with(loaded, "p1 _ZTS") && !strstr(loaded, tbaa_name(description_of(notes, type))))
       return true;
@@ -222,14 +223,14 @@ static bool is_first_member(LLVMValueRef pointer) {
 // The front end keeps each parameter in a variable. NULL unless `value` is one's unchanged value.
 static LLVMValueRef parameter_behind(LLVMValueRef value) {
   if (!LLVMIsALoadInst(value) || !LLVMIsAAllocaInst(LLVMGetOperand(value, 0)))
-    return NULL;
-  LLVMValueRef parameter = NULL;
+    return nullptr;
+  LLVMValueRef parameter = nullptr;
   each_use (use, LLVMGetOperand(value, 0)) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsALoadInst(user))
       continue;
     if (parameter || !LLVMIsAStoreInst(user) || !LLVMIsAArgument(LLVMGetOperand(user, 0)))
-      return NULL;
+      return nullptr;
     parameter = LLVMGetOperand(user, 0);
   }
   return parameter;
@@ -241,14 +242,14 @@ static LLVMTypeRef struct_passed_for(LLVMValueRef parameter) {
   bool is_own_copy =
       ir_is_discardable(function) || LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage;
   if (!is_own_copy || shim_is_address_taken(function))
-    return NULL;
-  LLVMTypeRef outer = NULL;
+    return nullptr;
+  LLVMTypeRef outer = nullptr;
   each_use (use, function) {
     LLVMValueRef call = LLVMGetUser(use);
     LLVMValueRef argument =
-        ir_is_call(call) ? LLVMGetOperand(call, ir_parameter_index(parameter)) : NULL;
+        ir_is_call(call) ? LLVMGetOperand(call, ir_parameter_index(parameter)) : nullptr;
     if (!is_first_member(argument) || (outer && outer != LLVMGetGEPSourceElementType(argument)))
-      return NULL;
+      return nullptr;
     outer = LLVMGetGEPSourceElementType(argument);
   }
   return outer;

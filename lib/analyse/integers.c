@@ -122,12 +122,12 @@ static Terms combine(Context *context, LLVMValueRef sum, int depth) {
 static Terms terms_of(Context *context, LLVMValueRef value, int depth) {
   if (is_address(context, value))
     return (Terms){.plus = {{value}, 1}};
-  Terms terms = depth && is_linear(value) ? combine(context, value, depth - 1) : (Terms){0};
-  return is_balanced(&terms) ? (Terms){0} : terms;
+  Terms terms = depth && is_linear(value) ? combine(context, value, depth - 1) : (Terms){};
+  return is_balanced(&terms) ? (Terms){} : terms;
 }
 
 bool is_difference(Context *context, LLVMValueRef instruction, Terms *terms) {
-  *terms = is_linear(instruction) ? combine(context, instruction, DEEPEST_SUM) : (Terms){0};
+  *terms = is_linear(instruction) ? combine(context, instruction, DEEPEST_SUM) : (Terms){};
   return terms->plus.count && is_balanced(terms);
 }
 
@@ -190,7 +190,7 @@ static bool derive(Derived from, LLVMValueRef user, Derived *to) {
 
 static LLVMValueRef user_past_phi(LLVMUseRef use) {
   LLVMValueRef user = LLVMGetUser(use);
-  LLVMUseRef next = LLVMIsAPHINode(user) ? LLVMGetFirstUse(user) : NULL;
+  LLVMUseRef next = LLVMIsAPHINode(user) ? LLVMGetFirstUse(user) : nullptr;
   return next && !LLVMGetNextUse(next) ? LLVMGetUser(next) : user;
 }
 
@@ -212,8 +212,8 @@ typedef struct {
 } Walk;
 
 static bool is_allocator_call(const Context *context, LLVMValueRef user) {
-  LLVMValueRef callee = ir_is_call(user) ? ir_callee(user) : NULL;
-  const Model *model = callee ? model_of(context->analysis->models, callee) : NULL;
+  LLVMValueRef callee = ir_is_call(user) ? ir_callee(user) : nullptr;
+  const Model *model = callee ? model_of(context->analysis->models, callee) : nullptr;
   return model && model->allocator.role && !model_refusal(context->analysis, model, user, callee);
 }
 
@@ -269,7 +269,7 @@ bool reveals_address(Context *context, LLVMValueRef user, LLVMValueRef address) 
 }
 
 bool reveals_difference(Context *context, LLVMValueRef difference) {
-  return reveals(&(Walk){context, NULL, {{.value = difference, .sums = NO_SUM}}, 1});
+  return reveals(&(Walk){context, nullptr, {{.value = difference, .sums = NO_SUM}}, 1});
 }
 
 bool is_integer_sum(Context *context, LLVMValueRef gep) {

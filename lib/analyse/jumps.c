@@ -44,7 +44,7 @@ static bool has_wide_jump(const Analysis *analysis, const Function *function) {
 }
 
 static void find_dispatched(const Analysis *analysis) {
-  Vec(Function *) pending = {0};
+  Vec(Function *) pending = {};
   each (function, analysis->functions)
     if (shim_is_address_taken((*function)->value))
       push(analysis->pool, pending, *function);

@@ -36,10 +36,10 @@ int32_t size_of(const Context *context, LLVMTypeRef type) {
 
 // A scalar TBAA type is a name and a parent. Only C's and C++'s tree of them is understood.
 Access tagged_access(LLVMMetadataRef tag) {
-  LLVMMetadataRef type = tag ? shim_node_operand(tag, 1) : NULL;
+  LLVMMetadataRef type = tag ? shim_node_operand(tag, 1) : nullptr;
   for (int depth = 0; type && depth < DEEPEST_TBAA_TYPE; depth++) {
     LLVMMetadataRef first = shim_node_operand(type, 0);
-    const char *name = first ? shim_metadata_text(first) : NULL;
+    const char *name = first ? shim_metadata_text(first) : nullptr;
     if (!name)
       break;
     if (strcmp(name, "any pointer") == 0 || strcmp(name, "vtable pointer") == 0)
@@ -130,11 +130,11 @@ bool tags_may_meet(Context *context, LLVMMetadataRef a, LLVMMetadataRef b, bool 
 int64_t hinted_stride(const Context *context, LLVMValueRef value) {
   LLVMMetadataRef hint = LLVMGetInstructionOpcode(value) == LLVMSub
                              ? shim_attachment(value, context->stride_kind)
-                             : NULL;
+                             : nullptr;
   LLVMMetadataRef scope = shim_node_operand(hint, 0);
   const char *size = shim_metadata_text(shim_node_operand(scope, 0));
   const char *domain = shim_metadata_text(shim_node_operand(shim_node_operand(scope, 1), 0));
-  return size && domain && strcmp(domain, STRIDE_HINT) == 0 ? strtoll(size, NULL, 10) : 0;
+  return size && domain && strcmp(domain, STRIDE_HINT) == 0 ? strtoll(size, nullptr, 10) : 0;
 }
 
 static Range unbounded(Range range) {

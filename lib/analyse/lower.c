@@ -83,7 +83,7 @@ static void reveal(Lowering *lowering, LLVMValueRef user, LLVMValueRef value) {
   if (is_number && !reveals_address(lowering->context, user, value))
     return;
   ReasonKind why = is_number ? WHY_INTEGER : ir_is_pointer(value) ? WHY_UNSUPPORTED : WHY_BYTES;
-  add_escape(lowering->graph, ref, why, user, ir_is_call(user) ? ir_callee(user) : NULL);
+  add_escape(lowering->graph, ref, why, user, ir_is_call(user) ? ir_callee(user) : nullptr);
 }
 
 void lower_opaque(Lowering *lowering, LLVMValueRef instruction) {
@@ -380,7 +380,7 @@ void lower_function(Graph *graph, Function *function) {
   for (uint32_t i = 0; i < signature->count; i++)
     define_whole(&lowering, LLVMGetParam(function->value, i), signature->arguments[i]);
   // Phis come last, when what flows around a loop is known by more than its name.
-  Values phis = {0};
+  Values phis = {};
   each_instruction (instruction, function->value) {
     if (LLVMIsAPHINode(instruction) && carries(&lowering, instruction))
       push(graph->pool, phis, instruction);

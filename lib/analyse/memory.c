@@ -42,7 +42,7 @@ static bool writes_exception(LLVMValueRef instruction) {
   LLVMValueRef pointer = ir_accessed_pointer(instruction);
   while (LLVMIsAGetElementPtrInst(pointer) && LLVMGetOperand(pointer, 0) != pointer)
     pointer = LLVMGetOperand(pointer, 0);
-  LLVMValueRef callee = ir_is_call(pointer) ? ir_callee(pointer) : NULL;
+  LLVMValueRef callee = ir_is_call(pointer) ? ir_callee(pointer) : nullptr;
   return callee && strcmp(ir_name(callee), "__cxa_allocate_exception") == 0;
 }
 
@@ -99,7 +99,7 @@ static Cell *find_cell(const Node *node, const Cell *like) {
     if (cell->access == like->access && same_span(cell->span, like->span) &&
         tags_agree(cell->tag, like->tag, cell->span))
       return cell;
-  return NULL;
+  return nullptr;
 }
 
 // Most stores are of numbers, and most of those land where another one has already been.
@@ -121,11 +121,11 @@ void store_cell(Graph *graph, NodeId id, Cell cell, Position move) {
   Cell *known = find_cell(node, &cell);
   if (!known && node->cells.count >= MOST_CELLS) {
     cell.span = span_everything();
-    cell.tag = NULL;
+    cell.tag = nullptr;
     known = find_cell(node, &cell);
   }
   if (!known) {
-    cell.values = (Set){0};
+    cell.values = (Set){};
     push(graph->pool, node->cells, cell);
     known = &node->cells.at[node->cells.count - 1];
   }
@@ -188,12 +188,12 @@ static NodeId input_for(Graph *graph, NodeId base_id, const Probe *probe) {
   // apart.
   Node *root = node_at(graph, base->root);
   MapValue *shared =
-      is_first ? &(MapValue){0} : map_at(graph->pool, &graph->shared_inputs, base->anchor, field);
+      is_first ? &(MapValue){} : map_at(graph->pool, &graph->shared_inputs, base->anchor, field);
   if (!shared->number && !is_first && root->inputs >= MOST_INPUTS)
     shared = map_at(graph->pool, &graph->shared_inputs, base->root,
                     root->inputs < 2 * MOST_INPUTS ? field : probe->access);
   if (!shared->number) {
-    NodeId id = add_node(graph, NODE_LOADED, NULL, FAR);
+    NodeId id = add_node(graph, NODE_LOADED, nullptr, FAR);
     Node *input = node_at(graph, id);
     input->root = base->root;
     input->anchor = is_first ? id : base->anchor;
@@ -209,7 +209,7 @@ static void limit_probe(const Node *node, Probe *probe) {
   if (node->probes.count < MOST_PROBES)
     return;
   probe->span = span_everything();
-  probe->tag = NULL;
+  probe->tag = nullptr;
 }
 
 bool absorb_probe(Probe *known, const Probe *probe) {

@@ -55,8 +55,8 @@ static uint64_t hash_behaviour(const Graph *graph, const Node *node) {
 // Blocks that are held in the same places, such as a string's successive buffers, share a fate.
 static bool merge_objects(const Outlook *outlook, NodeId *classes, MergeLevel level) {
   const Graph *graph = outlook->graph;
-  const uint64_t *holders = level == MERGE_ALIKE ? hash_holders(outlook, classes) : NULL;
-  Map firsts = {0};
+  const uint64_t *holders = level == MERGE_ALIKE ? hash_holders(outlook, classes) : nullptr;
+  Map firsts = {};
   bool changed = false;
   for (NodeId id = 0; id < graph->nodes.count; id++) {
     const Node *node = node_at(graph, id);
@@ -82,7 +82,7 @@ static void merge_results(const Outlook *outlook, Merging *merging, Map *firsts,
 }
 
 static void merge_dispatches(const Outlook *outlook, Merging *merging, MergeLevel level) {
-  Map firsts = {0}, results = {0};
+  Map firsts = {}, results = {};
   for (uint32_t i = 0; i < outlook->deferred.count; i++) {
     const Dispatch *dispatch = outlook->deferred.at[i];
     uint64_t callee = 0;
@@ -98,7 +98,7 @@ static void merge_dispatches(const Outlook *outlook, Merging *merging, MergeLeve
 
 static void merge_inputs(const Outlook *outlook, NodeId *classes, MergeLevel level) {
   const Graph *graph = outlook->graph;
-  Map firsts = {0};
+  Map firsts = {};
   for (NodeId id = 0; id < graph->nodes.count; id++) {
     const Node *node = node_at(graph, id);
     if (!outlook->is_kept[id] || node->kind != NODE_LOADED)

@@ -63,7 +63,7 @@ static void add_callback(const Use *use, const Effect *effect) {
   signature.results[0] = signature.results[1] = new_var(graph);
   add_effect_op(use, (Op){.kind = OP_ESCAPE, .from = signature.results[0], .why = WHY_KEPT});
   add_dispatch(graph, (Dispatch){
-                          .call = new_call(graph, NULL, use->place.at),
+                          .call = new_call(graph, nullptr, use->place.at),
                           .callee = pointer_ref(use, effect->from),
                           .signature = signature,
                           .foreign = new_reason(graph, (Reason){.kind = WHY_NEEDS_HEAP,
@@ -229,7 +229,7 @@ static void refuse(const Use *use, const Reason *refusal) {
   AllocatorRole role = use->model->allocator.role;
   if (role == ROLE_NONE || role == ROLE_FREE)
     return;
-  Callee *callee = new_callee(use->graph, use->site, NULL, 0);
+  Callee *callee = new_callee(use->graph, use->site, nullptr, 0);
   callee->model = use->model;
   escape_node(use->graph, add_allocation(use, callee), refusal);
 }
@@ -250,7 +250,7 @@ static bool ends_rethrowing_handler(LLVMValueRef call) {
 }
 
 Callee *bind_model(Graph *graph, const Site *site, const Model *model) {
-  Use use = {graph, site, model, NULL, {site->call->at, site->call->at}};
+  Use use = {graph, site, model, nullptr, {site->call->at, site->call->at}};
   const Reason *refusal =
       model_refusal(graph->context->analysis, model, site->call->instruction, site->target);
   // Exit handlers, like signal handlers, start a chain of their own: the old one never resumes.
@@ -264,5 +264,5 @@ Callee *bind_model(Graph *graph, const Site *site, const Model *model) {
     return add_allocator(&use);
   else
     add_effects(&use);
-  return NULL;
+  return nullptr;
 }

@@ -24,7 +24,7 @@ static void reach(Search *search, const Set *set, const Reason *reason, LLVMValu
 
 static void reach_arguments(Search *search, const Signature *call, const Reason *reason) {
   for (uint32_t i = 0; i < call->count; i++)
-    reach(search, set_of(search->outlook->graph, call->arguments[i].var), reason, NULL);
+    reach(search, set_of(search->outlook->graph, call->arguments[i].var), reason, nullptr);
 }
 
 static void reach_contents(Search *search) {
@@ -40,7 +40,7 @@ static LLVMValueRef a_return_of(LLVMValueRef function) {
        block = LLVMGetPreviousBasicBlock(block))
     if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
       return LLVMGetBasicBlockTerminator(block);
-  return NULL;
+  return nullptr;
 }
 
 static void reach_inputs(Search *search) {
@@ -69,7 +69,7 @@ static void find_outliving(Outlook *outlook) {
   Search search = {.outlook = outlook};
   reach_inputs(&search);
   for (int lane = 0; lane < LANES; lane++)
-    reach(&search, set_of(graph, signature->results[lane].var), outlook->returned, NULL);
+    reach(&search, set_of(graph, signature->results[lane].var), outlook->returned, nullptr);
   reach_contents(&search);
   each (dispatch, outlook->deferred)
     reach_arguments(&search, &(*dispatch)->signature,
@@ -81,7 +81,7 @@ static void find_outliving(Outlook *outlook) {
     reach(
         &search, set_of(graph, signature->arguments[i].var),
         new_reason(graph, (Reason){.kind = WHY_IN_PARAMETER, .subject = LLVMGetParam(function, i)}),
-        NULL);
+        nullptr);
   reach_contents(&search);
 }
 
@@ -95,7 +95,7 @@ static bool is_source(const Outlook *outlook, NodeId id) {
 // Inputs that only another member's parameters lead to are empty when this member is called.
 static void find_kept(Outlook *outlook) {
   Graph *graph = outlook->graph;
-  Indices pending = {0};
+  Indices pending = {};
   for (NodeId id = 0; id < graph->nodes.count; id++) {
     NodeKind kind = node_at(graph, id)->kind;
     outlook->is_kept[id] = kind == NODE_FUNCTION || kind == NODE_TABLE || is_source(outlook, id);

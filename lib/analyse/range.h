@@ -2,7 +2,6 @@
 #ifndef UNHEAP_ANALYSE_RANGE_H
 #define UNHEAP_ANALYSE_RANGE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -82,7 +81,7 @@ Position position_move(Position position, Position move);
 // Moves `position` by `move.at`, into `move`'s window unless it stays within its own. Most moves
 // are none.
 static inline Position position_advance(Position position, Position move) {
-  return memcmp(&move, &(Position){0}, sizeof move) ? position_move(position, move) : position;
+  return memcmp(&move, &(Position){}, sizeof move) ? position_move(position, move) : position;
 }
 
 // The offsets that the pointer may have, with no regard to its window.

@@ -19,7 +19,7 @@ static bool find_argument(const Context *context, LLVMValueRef call, LLVMValueRe
 }
 
 const Route *route_of(Context *context, LLVMValueRef call) {
-  Route route = {0};
+  Route route = {};
   LLVMValueRef value = LLVMGetCalledValue(call);
   while (route.length++ < countof(route.loads) && LLVMIsALoadInst(value)) {
     Op load = access_op(context, value, value, OP_LOAD);
@@ -31,7 +31,7 @@ const Route *route_of(Context *context, LLVMValueRef call) {
     if (find_argument(context, call, value, &route))
       return pool_copy(context->analysis->pool, &route, sizeof route);
   }
-  return NULL;
+  return nullptr;
 }
 
 const Set *follow_route(Graph *graph, const Route *route, Target object) {
@@ -45,5 +45,5 @@ const Set *follow_route(Graph *graph, const Route *route, Target object) {
     reached = add_load(graph, load);
   }
   const Set *targets = set_of(graph, reached.var);
-  return set_wild(graph, targets) || set_has_input(graph, targets) ? NULL : targets;
+  return set_wild(graph, targets) || set_has_input(graph, targets) ? nullptr : targets;
 }

@@ -43,7 +43,7 @@ Change set_insert(Pool *pool, Set *set, NodeId node, Position position) {
   if (index < count &&
       rank_of(set->targets.at[index].node, set->targets.at[index].position) == rank)
     return grow(&set->targets.at[index], position);
-  push(pool, set->targets, (Target){0});
+  push(pool, set->targets, (Target){});
   Target *targets = set->targets.at;
   memmove(targets + index + 1, targets + index, (count - index) * sizeof *targets);
   targets[index] = (Target){node, position, 0};
@@ -53,7 +53,7 @@ Change set_insert(Pool *pool, Set *set, NodeId node, Position position) {
 bool set_merge(Graph *graph, Set *to, VarId owner, const Set *from, Position move) {
   NodeId wild = from->wild;
   bool changed = false;
-  Position spread = owner ? position_at(graph->vars.at[owner]->spread) : (Position){0};
+  Position spread = owner ? position_at(graph->vars.at[owner]->spread) : (Position){};
   graph->work += from->targets.count;
   // `to` may be `from`, and then entries move. The change makes the solver come back for them.
   for (uint32_t i = 0; i < from->targets.count; i++) {

@@ -109,7 +109,7 @@ static const Reason *sink_reason(Graph *graph, Sink *sink) {
 static void give_set(Graph *graph, Sink *sink, const Set *values) {
   const Op *op = sink->op;
   if (op->kind == OP_LOAD)
-    set_merge(graph, set_of(graph, op->to.var), op->to.var, values, (Position){0});
+    set_merge(graph, set_of(graph, op->to.var), op->to.var, values, (Position){});
   else if (can_escape(graph, values))
     escape_set(graph, values, sink_reason(graph, sink));
 }
@@ -263,7 +263,7 @@ static void copy_region(Graph *graph, const Op *op, Region to, Region from) {
                         .copies = cell.copies + 1,
                         .values = cell.values,
                         .place = op->place},
-                 (Position){0});
+                 (Position){});
     }
   }
   for (uint32_t i = 0, count = source->mirrors.count; i < count; i++)
@@ -274,7 +274,7 @@ static void apply_copy(Graph *graph, const Op *op) {
   const Set *targets = set_of(graph, op->to.var), *sources = set_of(graph, op->from.var);
   NodeId holder = untracked_holder(graph, targets, op->access), wild = set_wild(graph, sources);
   if (holder)
-    read_all(graph, &(Sink){op, NULL, holder});
+    read_all(graph, &(Sink){op, nullptr, holder});
   Region to, from;
   each (target, targets->targets) {
     if (!is_writable(graph, target->node) || !region_of(graph, *target, op->to.move, op, &to))
@@ -285,7 +285,7 @@ static void apply_copy(Graph *graph, const Op *op) {
                       .copies = 0,
                       .values = {.wild = wild},
                       .place = op->place},
-               (Position){0});
+               (Position){});
     each (source, sources->targets)
       if (!node_at(graph, source->node)->escaped &&
           region_of(graph, *source, op->from.move, op, &from))
@@ -295,7 +295,7 @@ static void apply_copy(Graph *graph, const Op *op) {
 }
 
 static void apply_free(Graph *graph, const Op *op) {
-  LLVMValueRef function = op->is_direct ? ir_function_of(op->place.at) : NULL;
+  LLVMValueRef function = op->is_direct ? ir_function_of(op->place.at) : nullptr;
   each (target, set_of(graph, op->from.var)->targets) {
     Node *node = node_at(graph, target->node);
     node->object.is_freed_elsewhere |=

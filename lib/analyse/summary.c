@@ -65,10 +65,10 @@ static bool absorb(Span *known, Span span) {
 
 static void gather_cell(Draft *draft, NodeId class, Cell cell) {
   Node *merged = &draft->merged[class];
-  Set values = {0};
-  merge_set(draft, &values, &cell.values, (Position){0});
+  Set values = {};
+  merge_set(draft, &values, &cell.values, (Position){});
   cell.span = coarsen(draft, cell.span);
-  cell.tag = draft->level == MERGE_FIELDS ? NULL : cell.tag;
+  cell.tag = draft->level == MERGE_FIELDS ? nullptr : cell.tag;
   cell.values = values;
   bool is_number = !values.targets.count;
   if (is_number && (!values.wild || cell.access == ACCESS_TIE))
@@ -82,7 +82,7 @@ static void gather_cell(Draft *draft, NodeId class, Cell cell) {
     if (memcmp(&known->span, &cell.span, sizeof cell.span) == 0 &&
         tags_agree(known->tag, cell.tag, cell.span)) {
       merge_tag(&known->tag, cell.tag);
-      merge_set(draft, &known->values, &values, (Position){0});
+      merge_set(draft, &known->values, &values, (Position){});
       return;
     }
   }
@@ -92,7 +92,7 @@ static void gather_cell(Draft *draft, NodeId class, Cell cell) {
 
 static void gather_probe(Draft *draft, Node *merged, Probe probe) {
   probe.span = coarsen(draft, probe.span);
-  probe.tag = draft->level == MERGE_FIELDS ? NULL : probe.tag;
+  probe.tag = draft->level == MERGE_FIELDS ? nullptr : probe.tag;
   if (probe.input && node_at(draft->graph, probe.input)->escaped)
     probe = (Probe){.span = probe.span,
                     .access = probe.access,
@@ -255,7 +255,7 @@ static void emit_dispatch(Draft *draft, uint32_t first) {
   const Outlook *outlook = draft->outlook;
   Dispatch dispatch = *outlook->deferred.at[first];
   uint32_t count = dispatch.signature.count;
-  Set callee = {0}, *arguments = pool_array(draft->graph->pool, Set, count);
+  Set callee = {}, *arguments = pool_array(draft->graph->pool, Set, count);
   dispatch.signature = (Signature){
       .arguments = pool_array(draft->graph->context->analysis->pool, Ref, count), .count = count};
   for (uint32_t i = first; i < outlook->deferred.count; i++) {
@@ -303,7 +303,7 @@ static void emit_all(Draft *draft) {
     if (draft->merging.dispatches[i] == i)
       emit_dispatch(draft, i);
   for (int lane = 0; lane < LANES; lane++) {
-    Set result = {0};
+    Set result = {};
     merge_ref(draft, &result, outlook->signature->results[lane]);
     draft->summary.results[lane] = set_ref(draft, result);
   }

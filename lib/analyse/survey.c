@@ -26,7 +26,7 @@ static bool has_any(LLVMValueRef function, LLVMAttributeIndex index, const char 
 }
 
 static bool has_unusual_convention(LLVMValueRef function) {
-  static const char *const unusual[] = {"inalloca", "preallocated", "swifterror", "nest", NULL};
+  static const char *const unusual[] = {"inalloca", "preallocated", "swifterror", "nest", nullptr};
   for (unsigned i = 0; i < LLVMCountParams(function); i++)
     if (has_any(function, i + 1, unusual))
       return true;
@@ -37,7 +37,7 @@ static bool has_unusual_convention(LLVMValueRef function) {
 static bool is_untouchable(const Analysis *analysis, LLVMValueRef function, ReasonKind *why) {
   static const char *const sanitizers[] = {"sanitize_hwaddress", "sanitize_memory",
                                            "sanitize_thread",    "sanitize_memtag",
-                                           "sanitize_type",      NULL};
+                                           "sanitize_type",      nullptr};
   if (ir_has(function, "presplitcoroutine"))
     *why = WHY_COROUTINE;
   else if (has_any(function, FUNCTION_INDEX, sanitizers) ||
@@ -60,7 +60,7 @@ static void leave_alone(const Analysis *analysis, Function *function, ReasonKind
 
 static void survey_call(const Analysis *analysis, Function *function, LLVMValueRef call) {
   LLVMValueRef callee = ir_callee(call);
-  Function *target = callee ? function_of(analysis, callee) : NULL;
+  Function *target = callee ? function_of(analysis, callee) : nullptr;
   if (target)
     push(analysis->pool, function->callees, target);
   function->dispatches |= !callee;
@@ -88,7 +88,7 @@ static uint32_t vertex_for(References *references, LLVMValueRef value) {
   MapValue *known = map_at(references->pool, &references->index_of, key_of(value), 0);
   if (!known->number) {
     push(references->pool, references->values, value);
-    push(references->pool, references->edges, (Indices){0});
+    push(references->pool, references->edges, (Indices){});
     known->number = references->values.count;
   }
   return (uint32_t)known->number - 1;
@@ -132,7 +132,7 @@ static Indices order_by_reference(References *references, uint32_t function_coun
   for (uint32_t i = function_count; i < references->values.count; i++)
     if (!LLVMIsAFunction(references->values.at[i]))
       add_references(references, i, references->values.at[i]);
-  Indices roots = {0}, order = {0};
+  Indices roots = {}, order = {};
   // Hooks come first, since nothing leads to them from the functions that call them.
   for (int hooks_only = 1; hooks_only >= 0; hooks_only--)
     for (uint32_t i = 0; i < function_count; i++)
@@ -167,7 +167,7 @@ static void order_by_call(Analysis *analysis, Function *functions, Indices order
 }
 
 void survey(Analysis *analysis, Values disabled) {
-  Pool scratch = {0};
+  Pool scratch = {};
   References references = {.pool = &scratch};
   each_function (value, analysis->module)
     if (!LLVMIsDeclaration(value))

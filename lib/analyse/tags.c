@@ -28,7 +28,7 @@ static ParameterTag *tag_behind(const Tagging *tagging, NodeId id) {
   const Node *root = node_at(graph, node_at(graph, id)->root);
   if (root->kind != NODE_PARAMETER ||
       LLVMGetParamParent(root->value) != tagging->outlook->function->value)
-    return NULL;
+    return nullptr;
   return &tagging->tags[ir_parameter_index(root->value)];
 }
 
@@ -83,10 +83,10 @@ void add_parameter_tags(const Outlook *outlook) {
       note_node(&tagging, id);
   each (dispatch, outlook->deferred)
     for (uint32_t i = 0; i < (*dispatch)->signature.count; i++)
-      note_set(&tagging, set_of(graph, (*dispatch)->signature.arguments[i].var), NULL,
+      note_set(&tagging, set_of(graph, (*dispatch)->signature.arguments[i].var), nullptr,
                (Reason){.kind = WHY_CALLBACK, .at = (*dispatch)->call->at});
   for (int lane = 0; lane < LANES; lane++)
-    note_set(&tagging, set_of(graph, outlook->signature->results[lane].var), NULL,
+    note_set(&tagging, set_of(graph, outlook->signature->results[lane].var), nullptr,
              *outlook->returned);
 
   for (uint32_t i = 0; i < outlook->signature->count; i++) {

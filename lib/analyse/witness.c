@@ -29,7 +29,7 @@ static bool may_change_type(const Search *search, LLVMValueRef call) {
   if (!ir_is_call(call) || LLVMIsAIntrinsicInst(call))
     return false;
   LLVMValueRef callee = ir_callee(call);
-  const Model *model = callee ? model_of(search->context->analysis->models, callee) : NULL;
+  const Model *model = callee ? model_of(search->context->analysis->models, callee) : nullptr;
   if (model && !model->reenters)
     return false;
   return !LLVMIsAAllocaInst(search->base) || is_given_base(search, call);

@@ -42,12 +42,12 @@ static AllocatorRole role_of(uint64_t kind, const Allocator *allocator) {
 const Description *describe_allockind(Pool *pool, LLVMValueRef function) {
   uint64_t kind = attribute_value(function, FUNCTION_INDEX, "allockind");
   if (!kind || attribute_value(function, LLVMAttributeReturnIndex, "align") > MALLOC_ALIGNMENT)
-    return NULL;
+    return nullptr;
   Allocator allocator = read_parameters(function);
   allocator.role = role_of(kind, &allocator);
   const char *family = ir_mark(function, "alloc-family");
   if (allocator.role == ROLE_NONE || !family)
-    return NULL;
+    return nullptr;
   allocator.family = pool_printf(pool, "%s", family);
   allocator.zeroed = (kind & KIND_ZEROED) != 0;
   allocator.rejects_null = allocator.role != ROLE_ALLOCATE;

@@ -17,9 +17,9 @@ typedef struct {
 typedef Vec(Annotation) AnnotationList;
 
 static AnnotationList list_annotations(Pool *pool, LLVMModuleRef module) {
-  AnnotationList list = {0};
+  AnnotationList list = {};
   LLVMValueRef global = LLVMGetNamedGlobal(module, "llvm.global.annotations");
-  LLVMValueRef array = global ? LLVMIsAConstantArray(LLVMGetInitializer(global)) : NULL;
+  LLVMValueRef array = global ? LLVMIsAConstantArray(LLVMGetInitializer(global)) : nullptr;
   for (int i = 0; array && i < LLVMGetNumOperands(array); i++) {
     LLVMValueRef fields = LLVMIsAConstantStruct(LLVMGetOperand(array, (unsigned)i));
     if (!fields || LLVMGetNumOperands(fields) < FIELD_COUNT)
@@ -35,8 +35,8 @@ static AnnotationList list_annotations(Pool *pool, LLVMModuleRef module) {
 }
 
 Annotations annotations_of(Pool *pool, LLVMModuleRef module) {
-  Annotations annotations = {0};
-  Map seen = {0}; // linking repeats an inline function's annotation for each unit that has it
+  Annotations annotations = {};
+  Map seen = {}; // linking repeats an inline function's annotation for each unit that has it
   AnnotationList list = list_annotations(pool, module);
   each (annotation, list) {
     bool off = strcmp(annotation->text, "unheap.off") == 0;
@@ -52,7 +52,7 @@ Annotations annotations_of(Pool *pool, LLVMModuleRef module) {
 
 Passages annotated_models(Pool *pool, LLVMModuleRef module) {
   static const char prefix[] = "unheap.model:";
-  Passages models = {0};
+  Passages models = {};
   AnnotationList list = list_annotations(pool, module);
   each (annotation, list) {
     if (!starts_with(annotation->text, prefix))

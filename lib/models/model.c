@@ -30,7 +30,7 @@ static Scanner scanner_of(Pool *pool, Passage text) {
 
 // Returns the first mistake, or NULL.
 static const char *add_entries(Models *models, Passage text, bool is_users) {
-  Names names = {0};
+  Names names = {};
   for (Passage passage; next_entry(&text, &passage); names.count = 0) {
     Scanner scanner = scanner_of(models->pool, passage);
     parse_names(&scanner, &names);
@@ -42,7 +42,7 @@ static const char *add_entries(Models *models, Passage text, bool is_users) {
     each (name, names)
       map_at_bytes(models->pool, &models->entries, *name, strlen(*name))->pointer = entry;
   }
-  return NULL;
+  return nullptr;
 }
 
 static const char *add_file(Models *models, const char *path) {
@@ -62,7 +62,7 @@ static const char *add_file(Models *models, const char *path) {
 Models *models_load(Pool *pool, LLVMModuleRef module, const char *const *files, size_t file_count,
                     const char **error) {
   Models *models = pool_new(pool, Models, .pool = pool);
-  *error = NULL;
+  *error = nullptr;
   for (size_t i = 0; i < model_table_count && !*error; i++) {
     const char *text = model_tables[i].text;
     *error = add_entries(models, (Passage){text, strchr(text, 0), model_tables[i].name, 1}, false);
@@ -72,7 +72,7 @@ Models *models_load(Pool *pool, LLVMModuleRef module, const char *const *files, 
   Passages annotated = annotated_models(pool, module);
   for (size_t i = 0; i < annotated.count && !*error; i++)
     *error = add_entries(models, annotated.at[i], true);
-  return *error ? NULL : models;
+  return *error ? nullptr : models;
 }
 
 static const Description *describe_entry(Pool *pool, const Entry *entry, const char *name) {
@@ -81,7 +81,7 @@ static const Description *describe_entry(Pool *pool, const Entry *entry, const c
   assert(!scanner.error && "a built-in table has a mistake");
   description.model.name = pool_printf(pool, "%s", name);
   description.model.is_users = entry->is_users;
-  return scanner.error ? NULL : pool_copy(pool, &description, sizeof description);
+  return scanner.error ? nullptr : pool_copy(pool, &description, sizeof description);
 }
 
 static const Description *describe(Models *models, LLVMValueRef function) {
@@ -100,7 +100,7 @@ static const Description *describe(Models *models, LLVMValueRef function) {
 
 const Model *model_of(Models *models, LLVMValueRef function) {
   if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
-    return NULL;
+    return nullptr;
   const Description *description = describe(models, function);
-  return description && description_fits(description, function) ? &description->model : NULL;
+  return description && description_fits(description, function) ? &description->model : nullptr;
 }

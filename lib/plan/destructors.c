@@ -27,7 +27,7 @@ bool is_plain_write(LLVMValueRef instruction) {
 
 // There are only so many blocks to free, and one that is read is not NULL.
 static bool frees_live_block(const Analysis *analysis, LLVMBasicBlockRef block) {
-  LLVMValueRef read = NULL;
+  LLVMValueRef read = nullptr;
   for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
        instruction = LLVMGetNextInstruction(instruction)) {
     if (LLVMIsALoadInst(instruction))
@@ -51,8 +51,8 @@ bool must_end(const Analysis *analysis, const Flow *flow, LLVMBasicBlockRef bloc
 
 // Whether every way on from `start` frees the block, before that name can stand for another.
 static bool is_freed_after(const Analysis *analysis, LLVMValueRef start, LLVMValueRef block) {
-  Values pending = {0};
-  Map seen = {0};
+  Values pending = {};
+  Map seen = {};
   push(analysis->pool, pending, start);
   for (int steps = 0; pending.count; steps++) {
     LLVMValueRef instruction = pop(pending);
@@ -112,7 +112,7 @@ static void examine_body(Destructors *destructors, Destructor *destructor, const
       examine_call(destructors, destructor, function->calls.at[next++], depth);
     } else if (is_plain_write(instruction)) {
       note_write(analysis, destructor, instruction,
-                 LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL));
+                 LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != nullptr));
     } else if (has_effect(instruction)) {
       destructor->is_one = false;
     }
@@ -120,7 +120,7 @@ static void examine_body(Destructors *destructors, Destructor *destructor, const
       return;
   }
   Flow flow = flow_of(analysis->pool, function->value, &analysis->failing_blocks);
-  Map headers = {0};
+  Map headers = {};
   each_block (block, function->value)
     destructor->is_one &= must_end(analysis, &flow, block, &headers);
 }
@@ -128,7 +128,7 @@ static void examine_body(Destructors *destructors, Destructor *destructor, const
 // NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_DESTRUCTOR
 static Destructor examine_callee(Destructors *destructors, const Callee *callee, int depth) {
   if (callee->frees_others)
-    return (Destructor){0};
+    return (Destructor){};
   if (callee->model)
     return (Destructor){.is_one = callee->model->allocator.role == ROLE_FREE};
   const Unit *unit = callee->function->unit;

@@ -33,14 +33,14 @@ static bool is_real_call(LLVMValueRef instruction) {
 // The last block that runs at most once, and before any of the objects is made.
 static LLVMBasicBlockRef before_all(const Analysis *analysis, const Function *function,
                                     const Flow *flow, Indices objects) {
-  LLVMBasicBlockRef point = NULL;
+  LLVMBasicBlockRef point = nullptr;
   each (object, objects) {
     LLVMBasicBlockRef block =
         LLVMGetInstructionParent(function->unit->objects.at[*object].call->at);
     point = point ? shim_dominator(analysis->host, point, block) : block;
   }
   while (flow_at(flow, point).cycle)
-    point = shim_dominator(analysis->host, point, NULL);
+    point = shim_dominator(analysis->host, point, nullptr);
   return point;
 }
 
@@ -88,7 +88,7 @@ static bool has_shortcut(const Analysis *analysis, LLVMValueRef function, LLVMBa
     if (size > LONGEST_SHORTCUT || count + edges > LONGEST_SHORTCUT ||
         ((calls || edges) && joins_from(analysis, path.block, point)))
       return false;
-    returns |= LLVMIsAReturnInst(terminator) != NULL;
+    returns |= LLVMIsAReturnInst(terminator) != nullptr;
     while (edges--)
       paths[count++] = (Path){LLVMGetSuccessor(terminator, edges), path.length};
   }
@@ -101,7 +101,7 @@ LLVMBasicBlockRef detour_point(const Analysis *analysis, const Function *functio
   if (function->cycle || !function->can_copy ||
       LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function->value)) ||
       (function->inspects_caller && !can_jump))
-    return NULL;
+    return nullptr;
   LLVMBasicBlockRef point = before_all(analysis, function, flow, objects);
   if (can_jump && !ir_has(function->value, "optsize") &&
       has_shortcut(analysis, function->value, point))
@@ -110,5 +110,5 @@ LLVMBasicBlockRef detour_point(const Analysis *analysis, const Function *functio
   static const char lto[] = "EnableSplitLTOUnit";
   bool may_be_inlined =
       !ir_is_local(function->value) && LLVMGetModuleFlag(analysis->module, lto, sizeof lto - 1);
-  return may_be_inlined ? LLVMGetEntryBasicBlock(function->value) : NULL;
+  return may_be_inlined ? LLVMGetEntryBasicBlock(function->value) : nullptr;
 }

@@ -22,7 +22,7 @@ void find_hot_redirects(const Analysis *analysis, Variant *variant) {
   uint32_t allocator_calls = 0;
   each (redirect, variant->redirects)
     allocator_calls += !redirect->variant;
-  Pool scratch = {0};
+  Pool scratch = {};
   Flow flow = flow_of(&scratch, function->value, &analysis->failing_blocks);
   each (redirect, variant->redirects) {
     BlockFlow block = flow_at(&flow, LLVMGetInstructionParent(redirect->call));

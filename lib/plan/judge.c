@@ -14,7 +14,7 @@ typedef struct Step {
 } Step;
 
 static Values calls_along(Pool *pool, const Step *step) {
-  Values calls = {0};
+  Values calls = {};
   uint32_t innermost = step->depth;
   for (; step; step = step->depth >= PATH_END && innermost - step->depth >= PATH_END
                           ? step->head
@@ -34,9 +34,9 @@ static Values calls_along(Pool *pool, const Step *step) {
 
 // An object may stand for the blocks of several sites. Each gets the verdict, by its shortest path.
 static void add_verdicts(const Analysis *analysis, const Object *object, Verdict verdict) {
-  Pool scratch = {0};
-  Map seen = {0};
-  Vec(const Step *) steps = {0};
+  Pool scratch = {};
+  Map seen = {};
+  Vec(const Step *) steps = {};
   push(&scratch, steps, pool_new(&scratch, Step, .object = object));
   for (uint32_t i = 0; i < steps.count; i++) {
     const Step *step = steps.at[i];
@@ -105,8 +105,8 @@ void judge_objects(const Analysis *analysis, const Owner *owner, const Reason *c
 
 void judge_calls(const Analysis *analysis, const Function *function) {
   each_instruction (instruction, function->value) {
-    LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : NULL;
-    const Model *model = callee ? model_of(analysis->models, callee) : NULL;
+    LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : nullptr;
+    const Model *model = callee ? model_of(analysis->models, callee) : nullptr;
     if (!model || model->allocator.role == ROLE_NONE || model->allocator.role == ROLE_FREE)
       continue;
     Verdict verdict = {

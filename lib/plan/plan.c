@@ -104,7 +104,7 @@ static const Reason *try_arena(Planner *planner, const Estate *estate, uint64_t 
   shared.arena_bytes = (room - shared.bytes) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
   shared.bytes += shared.arena_bytes;
   *owner = shared;
-  return NULL;
+  return nullptr;
 }
 
 static Owner lay_out(Planner *planner, Estate *estate, uint64_t room) {
@@ -118,7 +118,7 @@ static Owner lay_out(Planner *planner, Estate *estate, uint64_t room) {
   each (slot, estate->slots)
     estate->refusals[slot->object] = reason_of(planner, estate, WHY_FRAME_FULL, room);
   each (slot, owner.slots)
-    estate->refusals[slot->object] = NULL;
+    estate->refusals[slot->object] = nullptr;
   return owner;
 }
 
@@ -193,7 +193,7 @@ static const Reason *ban_on(Planner *planner, const Estate *estate) {
     return reason_of(planner, estate, WHY_COLD, 0);
   if (planner->plan.owners.count >= planner->options->max_rewrites)
     return reason_of(planner, estate, WHY_MAX_REWRITES, planner->options->max_rewrites);
-  return NULL;
+  return nullptr;
 }
 
 static void find_slots(const Planner *planner, Estate *estate) {
@@ -213,7 +213,7 @@ static uint64_t plan_function(Planner *planner, Function *function) {
                    .refusals =
                        pool_array(analysis->pool, const Reason *, function->unit->objects.count)};
   Owner owner = {.function = function};
-  const Reason *ban = estate.objects.count ? ban_on(planner, &estate) : NULL;
+  const Reason *ban = estate.objects.count ? ban_on(planner, &estate) : nullptr;
   if (ban) {
     refuse_all(&estate, ban);
   } else if (estate.objects.count) {

@@ -8,8 +8,8 @@ enum {
 };
 
 bool calls_free_on(const Analysis *analysis, LLVMValueRef instruction, LLVMValueRef block) {
-  LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : NULL;
-  const Model *model = callee ? model_of(analysis->models, callee) : NULL;
+  LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : nullptr;
+  const Model *model = callee ? model_of(analysis->models, callee) : nullptr;
   return model && model->allocator.role == ROLE_FREE &&
          LLVMGetOperand(instruction, (unsigned)model->allocator.pointer) == block;
 }
@@ -30,13 +30,13 @@ static bool is_failure_edge(LLVMValueRef terminator, unsigned edge, LLVMValueRef
 static bool is_freed_each_round(const Analysis *analysis, const Flow *flow, LLVMValueRef allocation,
                                 Pool *scratch) {
   LLVMBasicBlockRef home = LLVMGetInstructionParent(allocation);
-  Map seen = {0};
+  Map seen = {};
   each_use (use, allocation)
     if (calls_free_on(analysis, LLVMGetUser(use), allocation))
       map_at(scratch, &seen, key_of(LLVMGetInstructionParent(LLVMGetUser(use))), 0)->number = true;
   if (map_get(&seen, key_of(home), 0).number)
     return true;
-  Vec(LLVMBasicBlockRef) pending = {0};
+  Vec(LLVMBasicBlockRef) pending = {};
   push(scratch, pending, home);
   while (pending.count) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(pop(pending));
@@ -61,7 +61,7 @@ static bool is_alive_once(const Analysis *analysis, const Flow *flow, const Slot
   // Such a call's result is a status, and the block cannot be followed by name.
   if (slot->model->allocator.out != MODEL_NONE)
     return false;
-  Pool scratch = {0};
+  Pool scratch = {};
   bool is_freed = is_freed_each_round(analysis, flow, allocation, &scratch);
   pool_release(&scratch);
   return is_freed;

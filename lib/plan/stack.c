@@ -15,7 +15,7 @@ typedef struct {
 
 uint64_t unchecked_bytes(LLVMValueRef function) {
   const char *mark = ir_mark(function, UNCHECKED_MARK);
-  return mark ? strtoull(mark, NULL, 10) : 0;
+  return mark ? strtoull(mark, nullptr, 10) : 0;
 }
 
 static Chain *chain_of(StackUse *use, const Function *function) {
@@ -76,7 +76,7 @@ uint64_t unchecked_room(StackUse *use, const Function *function) {
 // Adds the callees that a variant may reach as they are, and not by way of a clone.
 static void add_originals(StackUse *use, const Function *owner, const Variant *variant,
                           Chain *chain, Pool *scratch) {
-  Map cloned_calls = {0};
+  Map cloned_calls = {};
   each (redirect, variant->redirects)
     if (redirect->variant && ir_callee(redirect->call))
       map_at(scratch, &cloned_calls, key_of(redirect->variant->function), 0)->number++;
@@ -93,9 +93,9 @@ static void add_originals(StackUse *use, const Function *owner, const Variant *v
 // A clone is this unit's own, and has no buffers but those that an earlier run gave its original.
 uint64_t unchecked_room_with_clones(StackUse *use, const Variant *owner) {
   Chain chain = chain_above(use, owner->function);
-  Pool scratch = {0};
-  Vec(const Variant *) pending = {0};
-  Map seen = {0};
+  Pool scratch = {};
+  Vec(const Variant *) pending = {};
+  Map seen = {};
   push(&scratch, pending, owner);
   while (chain.is_known && pending.count) {
     const Variant *variant = pop(pending);

@@ -63,8 +63,8 @@ static bool makes_blocks(const Callee *callee) {
 
 // With the targets of the indirect calls that it leaves to its caller.
 static bool may_allocate(Pool *pool, const Callee *first) {
-  Vec(const Callee *) callees = {0};
-  Map seen = {0};
+  Vec(const Callee *) callees = {};
+  Map seen = {};
   push(pool, callees, first);
   while (callees.count) {
     const Callee *callee = pop(callees);
@@ -80,8 +80,8 @@ static bool may_allocate(Pool *pool, const Callee *first) {
 
 // The instructions from which the owner may go on to allocate from its arena.
 static Map before_allocations(Pool *pool, const Variant *variant) {
-  Map is_before = {0};
-  Values pending = {0};
+  Map is_before = {};
+  Values pending = {};
   each (redirect, variant->redirects)
     if (may_allocate(pool, redirect->callee))
       push(pool, pending, redirect->call);
@@ -147,7 +147,7 @@ static void find_freeing_loops(const Analysis *analysis, Owner *owner, const Flo
     if (map_get(skipped, key_of(redirect->call), 0).number && has_effect(redirect->call))
       cycles[cycle_of(flow, redirect->call)].frees++;
   cycles[0].frees = 0;
-  Map headers = {0};
+  Map headers = {};
   each_instruction (instruction, function) {
     Cycle *cycle = &cycles[cycle_of(flow, instruction)];
     if (cycle->frees)
@@ -169,8 +169,8 @@ static void find_freeing_loops(const Analysis *analysis, Owner *owner, const Flo
 void find_bypasses(Destructors *destructors, Owner *owner, const Flow *flow) {
   if (ir_has(owner->function->value, "optsize"))
     return;
-  Pool scratch = {0};
-  Map is_before = before_allocations(&scratch, owner->variant), skipped = {0};
+  Pool scratch = {};
+  Map is_before = before_allocations(&scratch, owner->variant), skipped = {};
   for (uint32_t i = owner->variant->redirects.count; i--;) {
     Redirect *redirect = &owner->variant->redirects.at[i];
     if (map_get(&is_before, key_of(redirect->call), 0).number ||

@@ -20,7 +20,7 @@ bool is_for(const Analysis *analysis, const Function *function, uint32_t object)
 }
 
 Indices objects_for(const Analysis *analysis, const Function *function) {
-  Indices objects = {0};
+  Indices objects = {};
   for (uint32_t i = 0; i < function->unit->objects.count; i++)
     if (is_for(analysis, function, i))
       push(analysis->pool, objects, i);
@@ -43,8 +43,8 @@ static bool touches_arena(const Variant *variant, const Callee *callee) {
 
 // Whether some target of an indirect call, or of those that the targets make, deals with the arena.
 static bool leads_to_arena(Pool *pool, const Variant *variant, const Call *call) {
-  Vec(const Call *) calls = {0};
-  Map seen = {0};
+  Vec(const Call *) calls = {};
+  Map seen = {};
   push(pool, calls, call);
   while (calls.count) {
     call = pop(calls);
@@ -71,7 +71,7 @@ static Variant *callee_variant(Variants *variants, const Variant *caller, const 
   const Unit *unit = function->unit;
   bool is_member = !callee->ports, is_needed = false;
   if (!is_member && !callee->deferred.count && !touches_arena(caller, callee))
-    return NULL;
+    return nullptr;
 
   // One run of bytes, to serve as the key: the resolvers, with the function first, then the flags.
   size_t bytes = (1 + unit->deferred_count) * sizeof(Resolver) + unit->objects.count;
@@ -80,12 +80,12 @@ static Variant *callee_variant(Variants *variants, const Variant *caller, const 
   Resolver *resolvers = (Resolver *)key + 1;
   bool *in_arena = (bool *)(resolvers + unit->deferred_count);
   for (uint32_t i = 0; i < unit->deferred_count; i++) {
-    const Call *call = is_member ? NULL : callee->deferred.at[function->deferred[i]];
+    const Call *call = is_member ? nullptr : callee->deferred.at[function->deferred[i]];
     if (is_member)
       resolvers[i] = caller->resolvers[i];
     else if (leads_to_arena(variants->pool, caller, call))
       resolvers[i] = resolver_for(caller, call);
-    is_needed |= resolvers[i].variant != NULL;
+    is_needed |= resolvers[i].variant != nullptr;
   }
   for (uint32_t i = 0; i < unit->objects.count; i++) {
     int32_t port = function->ports[i];
@@ -95,7 +95,7 @@ static Variant *callee_variant(Variants *variants, const Variant *caller, const 
     is_needed |= is_lent;
   }
   if (!is_needed)
-    return NULL;
+    return nullptr;
   MapValue *known = map_at_bytes(variants->pool, &variants->known, (const void *)key, bytes);
   if (!known->pointer)
     known->pointer = pool_new(variants->pool, Variant, .function = function, .in_arena = in_arena,
@@ -111,7 +111,7 @@ static void expand(Variants *variants, Variant *variant) {
       continue;
     each (callee, resolver.call->callees) {
       Variant *clone =
-          (*callee)->model ? NULL : callee_variant(variants, resolver.variant, *callee);
+          (*callee)->model ? nullptr : callee_variant(variants, resolver.variant, *callee);
       if (clone || ((*callee)->model && touches_arena(resolver.variant, *callee)))
         push(variants->pool, variant->redirects,
              (Redirect){.call = (*call)->instruction, .callee = *callee, .variant = clone});
@@ -156,9 +156,9 @@ bool adopt_clones(Variants *variants, Variant *owner) {
 
 // Splits the classes of variants by what their calls go to. Returns how many there are then.
 static uint32_t refine(const Variants *variants, Pool *pool) {
-  Map classes = {0};
+  Map classes = {};
   uint32_t *refined = pool_array(pool, uint32_t, variants->used.count);
-  Vec(uint64_t) key = {0};
+  Vec(uint64_t) key = {};
   for (uint32_t i = 0; i < variants->used.count; i++) {
     const Variant *variant = variants->used.at[i];
     key.count = 0;
@@ -180,7 +180,7 @@ static uint32_t refine(const Variants *variants, Pool *pool) {
 
 static void order_callees_first(const Analysis *analysis, Variants *variants) {
   typedef Vec(Variant *) Group;
-  Map groups = {0};
+  Map groups = {};
   each (variant, variants->used) {
     MapValue *group = map_at(variants->pool, &groups, key_of((*variant)->function), 0);
     if (!group->pointer)
@@ -200,7 +200,7 @@ static void order_callees_first(const Analysis *analysis, Variants *variants) {
 void share_clones(const Analysis *analysis, Variants *variants, Plan *plan) {
   order_callees_first(analysis, variants);
   for (uint32_t before = 0, after = 1; after > before;) {
-    Pool scratch = {0};
+    Pool scratch = {};
     before = after;
     after = refine(variants, &scratch);
     pool_release(&scratch);

@@ -66,7 +66,7 @@ static int by_price(const void *a, const void *b) {
 
 Estimates estimates_of(const Analysis *analysis, uint64_t budget) {
   Estimates estimates = {.analysis = analysis, .highest_price = HIGHEST_PRICE};
-  Vec(Offer) offers = {0};
+  Vec(Offer) offers = {};
   each (function, analysis->functions)
     if ((*function)->unit && !can_grow(*function) && (*function)->size > SMALL_TWIN)
       push(analysis->pool, offers,

@@ -37,12 +37,12 @@ typedef Vec(Frame) Frames;
 
 // The allocator's call comes first.
 static Frames frames_of(Source *source, const Verdict *verdict) {
-  Frames frames = {0};
+  Frames frames = {};
   for (uint32_t i = verdict->calls.count; i-- > 0;) {
     Location location = location_of(verdict->calls.at[i]);
     for (; location && LLVMDILocationGetInlinedAt(location);
          location = LLVMDILocationGetInlinedAt(location))
-      push(source->pool, frames, {location, NULL});
+      push(source->pool, frames, {location, nullptr});
     push(source->pool, frames, {location, ir_function_of(verdict->calls.at[i])});
   }
   return frames;
@@ -53,7 +53,7 @@ static Location fallback_location(Source *source, const Verdict *verdict) {
   Location function = location_of_function(source, verdict->function);
   if (!function || is_users(source, function))
     return function;
-  Location call = is_left_to_callers(verdict) ? NULL : users_call_of(source, verdict->function);
+  Location call = is_left_to_callers(verdict) ? nullptr : users_call_of(source, verdict->function);
   return call ? call : location_of(allocator_call(verdict));
 }
 
@@ -87,13 +87,14 @@ static void say_via(Message *message, const Site *site) {
 
 static void say_limit(Message *message, const Verdict *verdict) {
   say(message, " up to ");
-  say_keyed(message, "Bytes", pool_printf(message->source->pool, "%" PRIu64, verdict->bytes), NULL);
+  say_keyed(message, "Bytes", pool_printf(message->source->pool, "%" PRIu64, verdict->bytes),
+            nullptr);
   say(message, " bytes");
 }
 
 static Message demotion(Source *source, const Verdict *verdict, const Site *site) {
   Message message = {.source = source};
-  say_keyed(&message, "Callee", site->expression, NULL);
+  say_keyed(&message, "Callee", site->expression, nullptr);
   say(&message, " does not escape");
   if (site->via) {
     say(&message, " ");
@@ -113,7 +114,7 @@ static Message demotion(Source *source, const Verdict *verdict, const Site *site
 
 static Message escape(Source *source, const Verdict *verdict, const Site *site) {
   Message message = {.source = source};
-  say_keyed(&message, "Callee", site->expression, NULL);
+  say_keyed(&message, "Callee", site->expression, nullptr);
   say(&message, " escapes to heap");
   if (site->via) {
     say(&message, " in ");
@@ -134,7 +135,7 @@ static void say_path(Message *message, const Verdict *verdict, const Site *site)
 
 static Message explanation(Source *source, const Verdict *verdict, const Site *site) {
   Message message = {.source = source};
-  say_keyed(&message, "Callee", site->expression, NULL);
+  say_keyed(&message, "Callee", site->expression, nullptr);
   say(&message, " escapes to heap in ");
   say_function(&message, verdict);
   say(&message, ":");

@@ -32,7 +32,7 @@ static void note_column(void *context, const DebugRecord *record) {
 void note_columns(LLVMModuleRef module) {
   if (!shim_remarks_enabled(module) || LLVMGetNamedMetadataNumOperands(module, COLUMNS))
     return;
-  Pool pool = {0};
+  Pool pool = {};
   Source source = {.pool = &pool, .module = module};
   each_function (function, module)
     shim_visit_debug_records(function, note_column, &source);

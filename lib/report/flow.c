@@ -19,7 +19,7 @@ static bool is_in_library(const Flow *flow, Location location) {
 static void say_from(Flow *flow, const char *expression, const char *label, Location location) {
   Message *message = flow->message;
   say(message, "\n    from ");
-  say_keyed(message, "Expression", expression, NULL);
+  say_keyed(message, "Expression", expression, nullptr);
   say(message, pool_printf(message->source->pool, " (%s)", label));
   if (location) {
     say(message, " at ");
@@ -34,7 +34,7 @@ typedef Vec(Location) Locations;
 // locations inside them, innermost first.
 static Locations enter_inlined_calls(Flow *flow, Location location) {
   Source *source = flow->message->source;
-  Locations inside = {0};
+  Locations inside = {};
   for (Location call; location && (call = LLVMDILocationGetInlinedAt(location)); location = call)
     if (!map_at(source->pool, &flow->entered, key_of(call), 0)->number++ && is_users(source, call))
       push(source->pool, inside, location);
@@ -118,9 +118,9 @@ void say_flow(Message *message, const FlowStart *start, const Reason *path) {
       last = last->then;
     const char *to = destination_of(message->source, last);
     say(message, "\n  flow: ");
-    say_keyed(message, "To", to, NULL);
+    say_keyed(message, "To", to, nullptr);
     say(message, " ← ");
-    say_keyed(message, "From", from, NULL);
+    say_keyed(message, "From", from, nullptr);
     say(message, ":");
     if (step == path)
       say_origin(&flow, start);

@@ -9,7 +9,7 @@ void say(Message *message, const char *words) {
     parts[count - 1].text =
         pool_printf(message->source->pool, "%s%s", parts[count - 1].text, words);
   else
-    push(message->source->pool, message->parts, {"String", words, NULL});
+    push(message->source->pool, message->parts, {"String", words, nullptr});
 }
 
 void say_keyed(Message *message, const char *key, const char *text, Location link) {

@@ -62,7 +62,7 @@ const char *subprogram_name(Source *source, Subprogram subprogram) {
 
 const char *function_name(Source *source, LLVMValueRef function) {
   const char *symbol = ir_name(function);
-  Subprogram subprogram = LLVMIsAFunction(function) ? LLVMGetSubprogram(function) : NULL;
+  Subprogram subprogram = LLVMIsAFunction(function) ? LLVMGetSubprogram(function) : nullptr;
   // The optimizer's copies carry suffixes, as in parse.specialized.1 and parse.llvm.4711.
   if (subprogram && strchr(symbol, '.'))
     return subprogram_name(source, subprogram);

@@ -18,7 +18,7 @@ static Message naming(const Parameter *parameter, const char *before) {
   Message message = {.source = parameter->source};
   if (*before)
     say(&message, before);
-  say_keyed(&message, "Parameter", parameter->name, NULL);
+  say_keyed(&message, "Parameter", parameter->name, nullptr);
   return message;
 }
 
@@ -62,7 +62,7 @@ static void report_tag(const Parameter *parameter, const ParameterTag *tag) {
     Message message = naming(parameter, "leaking param: ");
     say(&message, " to result ~r0 level=");
     say_keyed(&message, "Level", pool_printf(parameter->source->pool, "%d", tag->result_level),
-              NULL);
+              nullptr);
     send(parameter, &message, "LeakingParamToResult");
   }
   if (!tag->content_leak && !tag->result_leak) {
@@ -100,13 +100,13 @@ static ParameterTag behind_a_load(const ParameterTag *tag) {
 // the content of the parameter that it came from, which is certain only when just one is gone.
 static void report_removed(Source *source, Map *sent, LLVMValueRef function,
                            const ParameterTag *loaded_leak) {
-  Vec(Variable) removed = {0};
+  Vec(Variable) removed = {};
   Variable variable;
   for (unsigned i = 0; (variable = shim_node_operand(variables_of(function), i)); i++)
     if (shim_is_parameter_variable(variable) && variable_is_pointer(variable) &&
         !variable_has_value(source, function, variable))
       push(source->pool, removed, variable);
-  ParameterTag tag = loaded_leak ? behind_a_load(loaded_leak) : (ParameterTag){0};
+  ParameterTag tag = loaded_leak ? behind_a_load(loaded_leak) : (ParameterTag){};
   if (!loaded_leak || removed.count == 1)
     each (gone, removed)
       report_variable(source, sent, function, *gone, &tag);
@@ -118,7 +118,7 @@ static bool is_reported(Source *source, LLVMValueRef function) {
 }
 
 void report_parameters(Source *source, Map *sent, const Verdicts *verdicts) {
-  Map loaded_leaks = {0};
+  Map loaded_leaks = {};
   each (tag, verdicts->parameters) {
     LLVMValueRef function = LLVMGetParamParent(tag->parameter);
     if (!is_reported(source, function) || ir_is_result_address(tag->parameter))

@@ -13,23 +13,23 @@ enum { UNSEEN, USERS_FILE, LIBRARY_FILE };
 
 Location location_of(LLVMValueRef instruction) {
   return instruction && LLVMIsAInstruction(instruction) ? LLVMInstructionGetDebugLoc(instruction)
-                                                        : NULL;
+                                                        : nullptr;
 }
 
 Location make_location(Source *source, LLVMMetadataRef scope, unsigned line, unsigned column) {
   return LLVMDIBuilderCreateDebugLocation(LLVMGetModuleContext(source->module), line, column, scope,
-                                          NULL);
+                                          nullptr);
 }
 
 Location location_of_function(Source *source, LLVMValueRef function) {
   Subprogram subprogram = LLVMGetSubprogram(function);
   return subprogram ? make_location(source, subprogram, LLVMDISubprogramGetLine(subprogram), 1)
-                    : NULL;
+                    : nullptr;
 }
 
 Subprogram subprogram_at(Location location) {
   enum { PARENT_SCOPE = 1 };
-  LLVMMetadataRef scope = location ? LLVMDILocationGetScope(location) : NULL;
+  LLVMMetadataRef scope = location ? LLVMDILocationGetScope(location) : nullptr;
   while (scope && LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
     scope = shim_node_operand(scope, PARENT_SCOPE);
   return scope;
@@ -106,7 +106,7 @@ static Location search_callers(Source *source, LLVMValueRef function) {
       if (count < countof(queue) && ir_function_of(call) != queue[i])
         queue[count++] = ir_function_of(call);
     }
-  return NULL;
+  return nullptr;
 }
 
 Location users_call_of(Source *source, LLVMValueRef function) {

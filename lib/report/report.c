@@ -9,7 +9,7 @@ bool report_is_wanted(LLVMModuleRef module) { return shim_remarks_enabled(module
 
 void report(Pool *pool, LLVMModuleRef module, const Options *options, const Verdicts *verdicts) {
   Source source = {.pool = pool, .module = module, .options = options};
-  Map sent = {0};
+  Map sent = {};
   each (verdict, verdicts->allocations)
     report_allocation(&source, &sent, verdict);
   report_parameters(&source, &sent, verdicts);
@@ -29,7 +29,7 @@ static bool is_excused(const Verdict *verdict) {
 void report_violations(Pool *pool, LLVMModuleRef module, const Options *options,
                        const Verdicts *verdicts, Values functions) {
   Source source = {.pool = pool, .module = module, .options = options};
-  Map promised = {0}, demoted = {0}, sent = {0};
+  Map promised = {}, demoted = {}, sent = {};
   each (function, functions)
     map_at(pool, &promised, key_of(*function), 0)->number = true;
   each (verdict, verdicts->allocations)

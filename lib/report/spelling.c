@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdckdint.h>
 #include <string.h>
 
 // Deeper expressions are no help to a reader, and the limit bounds the recursion.
@@ -37,20 +38,20 @@ static const char *spell_memory(Scope scope, LLVMValueRef pointer, int depth) {
   if (object || LLVMIsAGlobalVariable(base)) {
     const char *name =
         LLVMIsAGlobalVariable(base) ? symbol_name(source, ir_name(base)) : variable_name(object);
-    const char *member = variable_is_pointer(object) ? NULL : member_name(object, offset);
+    const char *member = variable_is_pointer(object) ? nullptr : member_name(object, offset);
     return member ? pool_printf(source->pool, "%s.%s", name, member) : name;
   }
   Variable variable = variable_holding(source, base, scope.within);
   if (!variable && LLVMIsALoadInst(base))
     variable = variable_at(source, LLVMGetOperand(base, 0));
-  const char *member = variable_is_pointer(variable) ? member_name(variable, offset) : NULL;
+  const char *member = variable_is_pointer(variable) ? member_name(variable, offset) : nullptr;
   if (member)
     return pool_printf(source->pool, "%s->%s", variable_name(variable), member);
 
   bool indexed = ir_opcode(base) == LLVMGetElementPtr && !variable;
   const char *text = spell(scope, indexed ? LLVMGetOperand(base, 0) : base, depth + 1);
   if (!text)
-    return NULL;
+    return nullptr;
   return indexed || offset ? pool_printf(source->pool, "%s[...]", text + (*text == '&'))
                            : pool_printf(source->pool, "*%s", text);
 }
@@ -90,9 +91,9 @@ static const char *spell_arithmetic(Scope scope, LLVMValueRef value, int depth) 
   if (opcode == LLVMShl)
     right = ir_constant(LLVMGetOperand(value, 1), &shift) && shift >= 0 && shift < 32
                 ? pool_printf(pool, "%" PRIu64, UINT64_C(1) << shift)
-                : NULL;
+                : nullptr;
   if (!left || !right)
-    return NULL;
+    return nullptr;
   if (opcode == LLVMAdd)
     return *right == '-' ? pool_printf(pool, "%s - %s", left, right + 1)
                          : pool_printf(pool, "%s + %s", left, right);
@@ -123,7 +124,7 @@ static const char *spell_computation(Scope scope, LLVMValueRef value, int depth)
   case LLVMInvoke:
     return spell_call(scope, value, depth);
   default:
-    return NULL;
+    return nullptr;
   }
 }
 
@@ -146,7 +147,7 @@ static const char *spell(Scope scope, LLVMValueRef value, int depth) {
     return pool_printf(source->pool, "&%s", variable_name(variable));
   if (LLVMIsAArgument(value) && *ir_name(value))
     return ir_name(value);
-  return depth < MAX_DEPTH ? spell_computation(scope, value, depth) : NULL;
+  return depth < MAX_DEPTH ? spell_computation(scope, value, depth) : nullptr;
 }
 // NOLINTEND(misc-no-recursion)
 
@@ -168,13 +169,13 @@ const char *spell_instruction(Source *source, LLVMValueRef instruction) {
 
 const char *spell_holder(Source *source, LLVMValueRef store) {
   if (!store || !LLVMIsAStoreInst(store))
-    return NULL;
+    return nullptr;
   int64_t offset;
   LLVMValueRef base = shim_strip_offset(source->module, LLVMGetOperand(store, 1), &offset);
   if (ir_opcode(base) == LLVMGetElementPtr)
     base = LLVMGetOperand(base, 0);
   const char *text = spell(scope_of(source, store), base, 1);
-  return text ? text + (*text == '&') : NULL;
+  return text ? text + (*text == '&') : nullptr;
 }
 
 // Under -g, clang tags a new-expression's call with the type.
@@ -183,7 +184,7 @@ static const char *spell_new(Source *source, LLVMValueRef call, const char *name
   unsigned kind = ir_metadata_kind(source->module, "heapallocsite");
   const char *type = shim_metadata_text(shim_node_operand(shim_attachment(call, kind), TYPE_NAME));
   if (!type || !starts_with(name, "operator new"))
-    return NULL;
+    return nullptr;
   return pool_printf(source->pool, "new %s%s", type, name + strlen("operator new"));
 }
 
@@ -197,7 +198,7 @@ static const char *spell_size(Source *source, LLVMValueRef call, int parameter) 
   // A library's own variables mean nothing at the user's line.
   Location location = location_of(call);
   const char *text =
-      location && !is_users(source, location) ? NULL : spell(scope_of(source, call), size, 0);
+      location && !is_users(source, location) ? nullptr : spell(scope_of(source, call), size, 0);
   const char *placeholder = ir_is_pointer(size) ? "s" : "n";
   return text && !strstr(text, "...") ? text : placeholder;
 }
@@ -217,7 +218,7 @@ const char *spell_allocation(Source *source, LLVMValueRef call, const Model *all
   int64_t count, each_bytes, bytes;
   if (ir_constant(LLVMGetOperand(call, (unsigned)role->count), &count) &&
       ir_constant(LLVMGetOperand(call, (unsigned)role->size), &each_bytes) &&
-      !__builtin_mul_overflow(count, each_bytes, &bytes) && bytes >= 0)
+      !ckd_mul(&bytes, count, each_bytes) && bytes >= 0)
     return pool_printf(source->pool, "%s(%" PRId64 ")", name, bytes);
   const char *times = spell_size(source, call, role->count);
   return pool_printf(source->pool, "%s(%s, %s)", name, role->count < role->size ? times : size,

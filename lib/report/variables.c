@@ -92,7 +92,7 @@ Variable variable_holding(Source *source, LLVMValueRef value, Subprogram within)
 static Variable global_variable(LLVMValueRef global) {
   size_t count;
   LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
-  Variable variable = NULL;
+  Variable variable = nullptr;
   for (unsigned i = 0; i < count; i++) {
     LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
     if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
@@ -113,7 +113,7 @@ Variable variable_of_argument(Source *source, LLVMValueRef argument) {
 
 bool variable_has_value(Source *source, LLVMValueRef function, Variable variable) {
   index_function(source, function);
-  return map_get(&source->located_variables, key_of(variable), 0).pointer != NULL;
+  return map_get(&source->located_variables, key_of(variable), 0).pointer != nullptr;
 }
 
 const char *variable_name(Variable variable) {
@@ -153,11 +153,11 @@ const char *member_name(Variable variable, int64_t offset) {
   if (variable_is_pointer(variable))
     type = unqualified(shim_node_operand(type, BASE_TYPE));
   if (tag_of(type) != TAG_STRUCTURE && tag_of(type) != TAG_CLASS)
-    return NULL;
+    return nullptr;
   LLVMMetadataRef members = shim_node_operand(type, TYPE_ELEMENTS), member;
   for (unsigned i = 0; (member = shim_node_operand(members, i)); i++)
     if (tag_of(member) == TAG_MEMBER &&
         (uint64_t)offset * 8 - LLVMDITypeGetOffsetInBits(member) < LLVMDITypeGetSizeInBits(member))
       return shim_metadata_text(shim_node_operand(member, TYPE_NAME));
-  return NULL;
+  return nullptr;
 }

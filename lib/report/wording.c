@@ -10,21 +10,22 @@ typedef struct {
 } Wording;
 
 static const Wording wordings[] = {
-    [STEP_PASSED] = {"Passed", "call parameter", "passed to $()@", NULL},
-    [STEP_HELD] = {"Held", "assign", "stored in another object@", NULL},
-    [STEP_TIED] = {"Tied", "pointer difference", "compared by distance with another object@", NULL},
+    [STEP_PASSED] = {"Passed", "call parameter", "passed to $()@", nullptr},
+    [STEP_HELD] = {"Held", "assign", "stored in another object@", nullptr},
+    [STEP_TIED] = {"Tied", "pointer difference", "compared by distance with another object@",
+                   nullptr},
 
-    [WHY_GLOBAL] = {"StoredInGlobal", "assign", "stored in global '$'@", NULL},
+    [WHY_GLOBAL] = {"StoredInGlobal", "assign", "stored in global '$'@", nullptr},
     [WHY_UNKNOWN_MEMORY] = {"StoredInUnknownMemory", "assign",
-                            "stored in memory that other code can reach@", NULL},
+                            "stored in memory that other code can reach@", nullptr},
     [WHY_THROWN] = {"Thrown", "thrown", "stored in an exception@", "throw a copy"},
     [WHY_NO_BODY] = {"NoBody", "call parameter, no body", "no body for $()",
                      "build with -flto or give it a model"},
     [WHY_REPLACEABLE] = {"Replaceable", "call parameter, replaceable body",
                          "the linker may replace $()", "make it static or hidden, and not weak"},
     [WHY_NOT_ANALYSED] = {"NotAnalysed", "call parameter, not analysed",
-                          "passed to unanalysed function $()@", NULL},
-    [WHY_KEPT] = {"Kept", "call parameter, kept", "kept by $()@", NULL},
+                          "passed to unanalysed function $()@", nullptr},
+    [WHY_KEPT] = {"Kept", "call parameter, kept", "kept by $()@", nullptr},
     [WHY_INDIRECT_CALL] = {"IndirectCall", "call parameter, unknown callee",
                            "passed to a function pointer with unknown targets@",
                            "call the function directly, or build with -flto"},
@@ -32,7 +33,7 @@ static const Wording wordings[] = {
                       "pass it as a named parameter"},
     [WHY_MUSTTAIL] = {"MustTail", "musttail argument", "passed to a musttail call@",
                       "make it an ordinary call"},
-    [WHY_ASSEMBLY] = {"InlineAssembly", "assembly operand", "given to inline assembly@", NULL},
+    [WHY_ASSEMBLY] = {"InlineAssembly", "assembly operand", "given to inline assembly@", nullptr},
     [WHY_INTEGER] = {"UsedAsNumber", "used as a number", "its address is used as a number@",
                      "hash or print an index instead"},
     [WHY_BYTES] = {"ReadAsBytes", "read as bytes",
@@ -42,7 +43,7 @@ static const Wording wordings[] = {
                         "its distance from another object is kept@",
                         "subtract only pointers into one object"},
     [WHY_UNSUPPORTED] = {"Unsupported", "unknown operation",
-                         "used by an operation that unheap does not know@", NULL},
+                         "used by an operation that unheap does not know@", nullptr},
 
     [WHY_RETURNED] = {"Returned", "return", "returned from $()@",
                       "let unheap see the callers, with static or -flto"},
@@ -53,7 +54,7 @@ static const Wording wordings[] = {
                       "let unheap see the callers, with static or -flto"},
 
     [WHY_NEEDS_HEAP] = {"NeedsHeap", "needs a heap block", "a real heap block is needed by $()@",
-                        NULL},
+                        nullptr},
     [WHY_NOT_CLONABLE] = {"NotClonable", "cannot be cloned",
                           "cannot clone $(), which allocates or frees it",
                           "allocate and free it in the caller"},
@@ -74,7 +75,7 @@ static const Wording wordings[] = {
     [WHY_CLONE_BUDGET] = {"CloneBudget", "clone budget", "the clones would be too large",
                           "raise -unheap-clone-budget"},
     [WHY_COLD] = {"Cold", "cold path", "only allocated on the way to an exception or an abort",
-                  NULL},
+                  nullptr},
     [WHY_RARE] = {"Rare", "rare path",
                   "allocated too seldom to repay a check of the stack on every call",
                   "move the code that allocates to a function of its own"},
@@ -85,7 +86,7 @@ static const Wording wordings[] = {
                      "build with -O1 or higher, or with -Xclang -disable-O0-optnone"},
     [WHY_SANITIZED] = {"Sanitized", "sanitized", "a sanitizer checks $()",
                        "build without -fsanitize"},
-    [WHY_DISABLED] = {"Disabled", "disabled", "an annotation turns unheap off in $()", NULL},
+    [WHY_DISABLED] = {"Disabled", "disabled", "an annotation turns unheap off in $()", nullptr},
     [WHY_COROUTINE] = {"Coroutine", "coroutine", "no stack frame yet in coroutine $()",
                        "move the allocation to a function that does not suspend"},
     [WHY_RETURNS_TWICE] = {"ReturnsTwice", "setjmp", "setjmp or the like is called in $()",
@@ -112,7 +113,7 @@ const char *reason_label(ReasonKind kind) { return wordings[kind].label; }
 
 // The last place on the path that is in the user's code, or failing that the cause's own.
 static Location place_of(Source *source, const Reason *path) {
-  Location place = NULL;
+  Location place = nullptr;
   for (const Reason *step = path; step; step = step->then) {
     Location location = users_location(source, location_of(step->at));
     if (location)
@@ -140,12 +141,12 @@ void say_reason(Message *message, const Reason *path) {
   const Wording *wording = &wordings[cause.kind];
   Location place = place_of(source, path);
   // The place is linked once: where it is written out, or else from the subject.
-  Location subject_link = strchr(wording->words, '@') ? NULL : place;
+  Location subject_link = strchr(wording->words, '@') ? nullptr : place;
   const char *words = wording->words;
   size_t length = strcspn(words, "$#@(");
   while (strchr(" '", words[length - 1]))
     length--;
-  say_keyed(message, "Reason", pool_printf(source->pool, "%.*s", (int)length, words), NULL);
+  say_keyed(message, "Reason", pool_printf(source->pool, "%.*s", (int)length, words), nullptr);
   for (words += length; *words; words += length ? length : 1) {
     length = strcspn(words, "$#@");
     if (length) {
@@ -153,7 +154,7 @@ void say_reason(Message *message, const Reason *path) {
     } else if (*words == '$') {
       say_subject(message, &cause, subject_link);
     } else if (*words == '#') {
-      say_keyed(message, "Limit", pool_printf(source->pool, "%" PRIu64, cause.number), NULL);
+      say_keyed(message, "Limit", pool_printf(source->pool, "%" PRIu64, cause.number), nullptr);
     } else if (place) {
       say(message, " at ");
       say_keyed(message, "Place", line_text(source, place), place);
@@ -161,6 +162,6 @@ void say_reason(Message *message, const Reason *path) {
   }
   if (wording->remedy) {
     say(message, ": ");
-    say_keyed(message, "Remedy", wording->remedy, NULL);
+    say_keyed(message, "Remedy", wording->remedy, nullptr);
   }
 }

@@ -17,8 +17,8 @@ LLVMBasicBlockRef add_basic_block(const Rewriter *rewriter, LLVMValueRef functio
 // The verifier wants a location on every call that could be inlined.
 static LLVMMetadataRef location_of(const Rewriter *rewriter, LLVMValueRef function) {
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-  return subprogram ? LLVMDIBuilderCreateDebugLocation(rewriter->context, 0, 0, subprogram, NULL)
-                    : NULL;
+  return subprogram ? LLVMDIBuilderCreateDebugLocation(rewriter->context, 0, 0, subprogram, nullptr)
+                    : nullptr;
 }
 
 void build_before(const Rewriter *rewriter, LLVMValueRef instruction) {
@@ -57,7 +57,7 @@ LLVMValueRef build_call(const Rewriter *rewriter, LLVMValueRef function, LLVMVal
 
 LLVMValueRef build_arena(Rewriter *rewriter, LLVMValueRef arena) {
   if (!arena)
-    return call_runtime(rewriter, RUNTIME_EMPTY, NULL);
+    return call_runtime(rewriter, RUNTIME_EMPTY, nullptr);
   if (LLVMIsAAllocaInst(arena) && LLVMGetAllocatedType(arena) == rewriter->pointer)
     return LLVMBuildLoad2(rewriter->builder, rewriter->pointer, arena, "arena");
   return arena;

@@ -44,7 +44,7 @@ static void claim_fixed_buffer(Rewriter *rewriter, const Owner *owner, LLVMValue
 
 // A buffer's address no longer tells how much of the real stack is in use, so the frame's does.
 static void adapt_owner(Rewriter *rewriter, const Owner *owner, LLVMValueRef function) {
-  Values calls = {0};
+  Values calls = {};
   each_instruction (instruction, function)
     if (ir_is_call(instruction))
       push(rewriter->pool, calls, instruction);

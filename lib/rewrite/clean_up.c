@@ -63,7 +63,7 @@ static bool takes_clone(Inliner *inliner, LLVMValueRef call) {
 
 // Returns the passes that the function then needs.
 static const char *inline_into(Inliner *inliner, LLVMValueRef function) {
-  Values calls = {0};
+  Values calls = {};
   each_instruction (call, function)
     if (ir_is_call(call) && (ir_mark(call, HOT_MARK) || ir_mark(call, CLONE_MARK)))
       push(inliner->rewriter->pool, calls, call);
@@ -103,7 +103,7 @@ static void clean_owner(Inliner *inliner, const Owner *owner, const Frames *fram
 
 static void drop_unused_functions(LLVMModuleRef module) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMConsumeError(LLVMRunPasses(module, "globaldce", NULL, options));
+  LLVMConsumeError(LLVMRunPasses(module, "globaldce", nullptr, options));
   LLVMDisposePassBuilderOptions(options);
 }
 

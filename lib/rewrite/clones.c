@@ -24,7 +24,7 @@ Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const ch
   if (suffix)
     body.function = shim_clone_function(
         function, pool_printf(rewriter->pool, "%s.%s", ir_name(function), suffix),
-        takes_arena ? rewriter->pointer : NULL, copies.at, copies.count);
+        takes_arena ? rewriter->pointer : nullptr, copies.at, copies.count);
   for (uint32_t i = 0; i < calls.count; i++)
     set_counterpart(rewriter, &body, calls.at[i], copies.at[i]);
   if (takes_arena) {
@@ -36,7 +36,7 @@ Body open_body(Rewriter *rewriter, LLVMValueRef function, Values calls, const ch
 }
 
 Values redirected_calls(const Rewriter *rewriter, const Variant *variant) {
-  Values calls = {0};
+  Values calls = {};
   if (variant)
     each (redirect, variant->redirects)
       push(rewriter->pool, calls, redirect->call);
@@ -74,7 +74,7 @@ static void recognise_copies(const Rewriter *rewriter, LLVMValueRef call, const 
 static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirect,
                          LLVMValueRef target, LLVMValueRef arena) {
   LLVMValueRef call = counterpart(body, redirect->call);
-  bool is_direct = ir_callee(call) != NULL;
+  bool is_direct = ir_callee(call) != nullptr;
   build_before(rewriter, call);
   LLVMInstructionSetDebugLoc(call, LLVMGetCurrentDebugLocation2(rewriter->builder));
   arena = build_arena(rewriter, arena);
@@ -110,5 +110,5 @@ void replace_originals(Rewriter *rewriter, Body *body, const Variant *variant, c
     if (redirect->variant && ir_callee(redirect->call) &&
         ir_is_discardable(redirect->callee->value) &&
         !in_one_cycle(variant->function, redirect->variant->function))
-      send(rewriter, body, redirect, clones[redirect->variant->clone].function, NULL);
+      send(rewriter, body, redirect, clones[redirect->variant->clone].function, nullptr);
 }

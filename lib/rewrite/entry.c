@@ -9,7 +9,7 @@
 
 // The last place for code on each way out of a function.
 static Values exits_of(const Rewriter *rewriter, LLVMValueRef function) {
-  Values exits = {0};
+  Values exits = {};
   each_block (block, function) {
     LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
     LLVMValueRef last = LLVMGetPreviousInstruction(exit);
@@ -34,7 +34,7 @@ LLVMValueRef grow_frame(Rewriter *rewriter, const Owner *owner, LLVMValueRef fun
   LLVMBuildStore(builder, call_runtime(rewriter, RUNTIME_CLAIM, (LLVMValueRef[]){buffer, bytes}),
                  variable);
   build_after_allocas(rewriter, function);
-  LLVMBuildStore(builder, call_runtime(rewriter, RUNTIME_EMPTY, NULL), variable);
+  LLVMBuildStore(builder, call_runtime(rewriter, RUNTIME_EMPTY, nullptr), variable);
   Values exits = exits_of(rewriter, function);
   each (exit, exits) {
     build_before(rewriter, *exit);
@@ -89,7 +89,7 @@ static void build_dispatcher(Rewriter *rewriter, const Owner *owner, const Frame
   jump_to(rewriter, function, frames->holder, true);
   build_at_end(rewriter, refused);
   if (owner->entry == ENTRY_WRAPPED)
-    call_runtime(rewriter, RUNTIME_HAND_OVER, (LLVMValueRef[]){build_arena(rewriter, NULL)});
+    call_runtime(rewriter, RUNTIME_HAND_OVER, (LLVMValueRef[]){build_arena(rewriter, nullptr)});
   jump_to(rewriter, function,
           owner->entry == ENTRY_WRAPPED ? frames->body.function : frames->twin.function, true);
 }
@@ -102,7 +102,7 @@ LLVMValueRef wrap_body(Rewriter *rewriter, const Frames *frames, LLVMValueRef ar
   keep_own_frame(body);
   ir_remove_attribute(body, FUNCTION_INDEX, "memory");
   build_after_allocas(rewriter, body);
-  return call_runtime(rewriter, RUNTIME_TAKE_OVER, NULL);
+  return call_runtime(rewriter, RUNTIME_TAKE_OVER, nullptr);
 }
 
 void add_check(Rewriter *rewriter, const Owner *owner, const Frames *frames, LLVMValueRef buffer) {

@@ -12,14 +12,14 @@ Frames open_frames(Rewriter *rewriter, const Owner *owner) {
   each (release, owner->releases)
     push(rewriter->pool, calls, release->call);
   add_bypass_instructions(rewriter, owner, &calls);
-  const char *detour = owner->detour ? "unheap.detour" : NULL;
-  Frames frames = {0};
+  const char *detour = owner->detour ? "unheap.detour" : nullptr;
+  Frames frames = {};
   if (!is_dispatched(owner)) {
     frames.body = open_body(rewriter, function, calls, detour, false);
     frames.head = frames.holder = frames.body.function;
     return frames;
   }
-  frames.head = open_body(rewriter, function, (Values){0}, detour, false).function;
+  frames.head = open_body(rewriter, function, (Values){}, detour, false).function;
   if (owner->entry == ENTRY_TWINS) {
     frames.body = open_body(rewriter, function, calls, "unheap.frame", false);
     frames.twin = open_body(rewriter, function, calls, "unheap.heap", false);
@@ -32,8 +32,8 @@ Frames open_frames(Rewriter *rewriter, const Owner *owner) {
   build_at_end(rewriter, add_basic_block(rewriter, frames.head, "entry"));
   LLVMBuildUnreachable(rewriter->builder);
   frames.holder = shim_clone_function(
-      frames.head, pool_printf(rewriter->pool, "%s.unheap.frame", ir_name(function)), NULL, NULL,
-      0);
+      frames.head, pool_printf(rewriter->pool, "%s.unheap.frame", ir_name(function)), nullptr,
+      nullptr, 0);
   return frames;
 }
 
@@ -54,7 +54,7 @@ static void finish_twin(Rewriter *rewriter, const Owner *owner, Body *twin, cons
 // Returns the arena's buffer, or NULL if that is not of constant size.
 static LLVMValueRef add_arena(Rewriter *rewriter, const Owner *owner, Frames *frames,
                               const Body *clones) {
-  LLVMValueRef buffer = NULL, arena;
+  LLVMValueRef buffer = nullptr, arena;
   if (owner->entry == ENTRY_GROWING) {
     arena = grow_frame(rewriter, owner, frames->holder);
   } else {
@@ -71,7 +71,7 @@ static LLVMValueRef add_arena(Rewriter *rewriter, const Owner *owner, Frames *fr
 
 void rewrite_owner(Rewriter *rewriter, const Owner *owner, Frames *frames, const Body *clones) {
   LLVMValueRef function = frames->holder;
-  LLVMValueRef arena = owner->variant ? add_arena(rewriter, owner, frames, clones) : NULL;
+  LLVMValueRef arena = owner->variant ? add_arena(rewriter, owner, frames, clones) : nullptr;
   add_slots(rewriter, owner, &frames->body);
   shorten_transfers(rewriter, owner->function, frames->body.function);
   clear_tail_marks(function);

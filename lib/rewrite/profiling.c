@@ -12,7 +12,7 @@ enum { FIRST_PRIORITY = 0 }; // among constructors, since those of the program m
 typedef Vec(char) Description;
 
 bool was_profiled(LLVMModuleRef module) {
-  return LLVMGetNamedMetadata(module, PROFILED_NOTE, sizeof PROFILED_NOTE - 1) != NULL;
+  return LLVMGetNamedMetadata(module, PROFILED_NOTE, sizeof PROFILED_NOTE - 1) != nullptr;
 }
 
 bool note_profiling(LLVMModuleRef module) {
@@ -21,7 +21,7 @@ bool note_profiling(LLVMModuleRef module) {
   LLVMAddNamedMetadataOperand(
       module, PROFILED_NOTE,
       LLVMMetadataAsValue(LLVMGetModuleContext(module),
-                          LLVMMDNodeInContext2(LLVMGetModuleContext(module), NULL, 0)));
+                          LLVMMDNodeInContext2(LLVMGetModuleContext(module), nullptr, 0)));
   // Clang sets this flag, to 0 or 1, in each module that it compiles for either kind of LTO.
   static const char lto_flag[] = "EnableSplitLTOUnit";
   return !LLVMGetModuleFlag(module, lto_flag, sizeof lto_flag - 1);
@@ -95,9 +95,9 @@ static void add_gauge(const Watch *watch, const Owner *owner, LLVMValueRef funct
 
 static void add_constructor(const Watch *watch, Description description, uint32_t count) {
   Rewriter *rewriter = watch->rewriter;
-  LLVMValueRef constructor =
-      LLVMAddFunction(rewriter->module, "unheap.start_profile",
-                      LLVMFunctionType(LLVMVoidTypeInContext(rewriter->context), NULL, 0, false));
+  LLVMValueRef constructor = LLVMAddFunction(
+      rewriter->module, "unheap.start_profile",
+      LLVMFunctionType(LLVMVoidTypeInContext(rewriter->context), nullptr, 0, false));
   LLVMSetLinkage(constructor, LLVMInternalLinkage);
   adopt_conventions(constructor, LLVMGetFirstFunction(rewriter->module));
   build_at_end(rewriter, add_basic_block(rewriter, constructor, "entry"));
@@ -112,7 +112,7 @@ static void add_constructor(const Watch *watch, Description description, uint32_
 
 void start_profiling(Watch *watch, const Plan *plan, const Frames *frames) {
   const Rewriter *rewriter = watch->rewriter;
-  Description description = {0};
+  Description description = {};
   each (row, watch->rows)
     describe_row(watch, &description, row);
   uint32_t count = watch->rows.count;

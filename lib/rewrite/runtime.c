@@ -73,14 +73,14 @@ LLVMValueRef call_runtime(Rewriter *rewriter, RuntimeFunction which, LLVMValueRe
 }
 
 bool is_runtime_call(LLVMValueRef instruction, RuntimeFunction which) {
-  LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : NULL;
+  LLVMValueRef callee = ir_is_call(instruction) ? ir_callee(instruction) : nullptr;
   return callee && starts_with(ir_name(callee), PREFIX) &&
          strcmp(ir_name(callee) + strlen(PREFIX), functions[which].name) == 0;
 }
 
 // A shared copy is nearly as quick, and large modules would hold hundreds.
 static Values calls_to_inline(const Rewriter *rewriter) {
-  Values calls = {0};
+  Values calls = {};
   uint32_t copies = 0;
   each (call, rewriter->runtime_calls)
     copies += is_runtime_call(*call, RUNTIME_COPY);

@@ -40,7 +40,7 @@ static void build_return(const StandIn *in, LLVMValueRef result) {
 // A free that does nothing returns zero, if it returns anything.
 static void build_empty_return(const StandIn *in) {
   LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(in->function));
-  build_return(in, LLVMGetTypeKind(type) == LLVMVoidTypeKind ? NULL : LLVMConstNull(type));
+  build_return(in, LLVMGetTypeKind(type) == LLVMVoidTypeKind ? nullptr : LLVMConstNull(type));
 }
 
 static LLVMValueRef call_allocator(const StandIn *in, LLVMValueRef allocator,
@@ -80,7 +80,7 @@ static LLVMValueRef string_length(const StandIn *in) {
   const Rewriter *rewriter = in->rewriter;
   bool is_bounded = in->allocator->size != MODEL_NONE;
   LLVMValueRef arguments[] = {in->arguments[in->allocator->pointer],
-                              is_bounded ? size_argument(in, in->allocator->size) : NULL};
+                              is_bounded ? size_argument(in, in->allocator->size) : nullptr};
   LLVMTypeRef type = LLVMFunctionType(
       rewriter->size, (LLVMTypeRef[]){rewriter->pointer, rewriter->size}, 1 + is_bounded, false);
   LLVMValueRef call = LLVMBuildCall2(
@@ -93,7 +93,7 @@ static LLVMValueRef string_length(const StandIn *in) {
 // NULL if the allocator takes none. posix_memalign rejects one below a pointer's; so does 0.
 static LLVMValueRef requested_alignment(const StandIn *in) {
   if (in->allocator->alignment == MODEL_NONE)
-    return NULL;
+    return nullptr;
   LLVMValueRef alignment = size_argument(in, in->allocator->alignment);
   if (in->allocator->out == MODEL_NONE)
     return alignment;
@@ -141,7 +141,7 @@ static void build_allocate(const StandIn *in) {
   LLVMBuilderRef builder = in->builder;
   const Allocator *allocator = in->allocator;
   LLVMTypeRef byte = LLVMInt8TypeInContext(in->rewriter->context);
-  LLVMValueRef length = allocator->role == ROLE_DUPLICATE ? string_length(in) : NULL;
+  LLVMValueRef length = allocator->role == ROLE_DUPLICATE ? string_length(in) : nullptr;
   LLVMValueRef size =
       length ? LLVMBuildAdd(builder, length, constant(in, 1), "size") : requested_size(in);
   LLVMValueRef block =
@@ -301,11 +301,11 @@ static LLVMValueRef stand_in(Rewriter *rewriter, LLVMValueRef original, const Mo
 
 LLVMValueRef arena_stand_in(Rewriter *rewriter, LLVMValueRef allocator, const Model *model,
                             LLVMValueRef like) {
-  LLVMValueRef slow_half = NULL;
+  LLVMValueRef slow_half = nullptr;
   AllocatorRole role = model->allocator.role;
   if ((role == ROLE_ALLOCATE || role == ROLE_REALLOCATE) &&
       model->allocator.alignment == MODEL_NONE) {
-    slow_half = stand_in(rewriter, allocator, model, like, FOR_FULL_ARENA, NULL);
+    slow_half = stand_in(rewriter, allocator, model, like, FOR_FULL_ARENA, nullptr);
     ir_add_attribute(slow_half, FUNCTION_INDEX, "noinline");
   }
   return stand_in(rewriter, allocator, model, like, FOR_ARENA, slow_half);
@@ -313,10 +313,10 @@ LLVMValueRef arena_stand_in(Rewriter *rewriter, LLVMValueRef allocator, const Mo
 
 LLVMValueRef slot_stand_in(Rewriter *rewriter, LLVMValueRef allocator, const Model *model,
                            LLVMValueRef like) {
-  return stand_in(rewriter, allocator, model, like, FOR_SLOT, NULL);
+  return stand_in(rewriter, allocator, model, like, FOR_SLOT, nullptr);
 }
 
 LLVMValueRef skipping_stand_in(Rewriter *rewriter, LLVMValueRef free, const Model *model,
                                LLVMValueRef like) {
-  return stand_in(rewriter, free, model, like, FOR_SKIPPING, NULL);
+  return stand_in(rewriter, free, model, like, FOR_SKIPPING, nullptr);
 }

@@ -28,7 +28,7 @@ static void shorten(Rewriter *rewriter, LLVMValueRef transfer) {
 void shorten_transfers(Rewriter *rewriter, const Function *original, LLVMValueRef function) {
   if (!rewriter->has_runtime || original->size > SMALL_FUNCTION || ir_has(function, "optsize"))
     return;
-  Values transfers = {0};
+  Values transfers = {};
   each_instruction (instruction, function)
     if (is_open_transfer(rewriter, instruction))
       push(rewriter->pool, transfers, instruction);
@@ -48,7 +48,7 @@ static bool is_tested_for_zero(LLVMValueRef value) {
 
 // The bytes of the constant that `call` compares `block` with, by strcmp; else 0.
 static size_t compared_bytes(LLVMValueRef call, LLVMValueRef block) {
-  LLVMValueRef callee = LLVMIsACallInst(call) ? ir_callee(call) : NULL;
+  LLVMValueRef callee = LLVMIsACallInst(call) ? ir_callee(call) : nullptr;
   size_t length;
   return callee && strcmp(ir_name(callee), "strcmp") == 0 && LLVMIsDeclaration(callee) &&
                  !shim_is_nobuiltin(call, callee) && LLVMGetNumArgOperands(call) == 2 &&
@@ -64,7 +64,7 @@ void shorten_comparisons(Rewriter *rewriter, const Slot *slot, LLVMValueRef bloc
   const Allocator *allocator = &slot->model->allocator;
   if (slot->model->is_users || allocator->alignment != MODEL_NONE)
     return;
-  Values calls = {0};
+  Values calls = {};
   each_use (use, block)
     if (compared_bytes(LLVMGetUser(use), block) - 1 <
         (slot->bytes < LONGEST_WORD ? slot->bytes : LONGEST_WORD))

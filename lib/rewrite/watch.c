@@ -21,7 +21,7 @@ Watching watching_of(LLVMModuleRef module, const Options *options) {
   if ((!wanted.checks && !wanted.profiles) || embedded_runtime(module).start)
     return wanted;
   shim_error(module, "the options check and profile need Linux on x86-64 or AArch64");
-  return (Watching){0};
+  return (Watching){};
 }
 
 LLVMValueRef add_variable(const Rewriter *rewriter, const char *name, LLVMValueRef value,
@@ -66,7 +66,7 @@ static WatchedSite *site_for(Watch *watch, LLVMValueRef call, const Model *model
                       .shares_call = other != 0,
                       .next = (uint32_t)other - 1};
   Statement unjudged = state_call(&watch->source, call, model);
-  uint32_t row = add_row(watch, &site, NULL);
+  uint32_t row = add_row(watch, &site, nullptr);
   push(pool, watch->rows.at[row].statements, unjudged);
   mark_site(watch->rewriter, call, watch->sites.count);
   push(pool, watch->sites, site);
@@ -128,7 +128,7 @@ static LLVMValueRef find_users_call(Watch *watch, Values calls) {
   while (count && !users_location(&watch->source, location_of(calls.at[count - 1])))
     count--;
   if (!count || count == calls.count)
-    return NULL;
+    return nullptr;
   for (uint32_t i = count; i < calls.count; i++)
     push(watch->rewriter->pool, watch->library_functions, ir_function_of(calls.at[i]));
   announce_call(watch, calls.at[count - 1]);
@@ -156,8 +156,8 @@ static void add_unjudged_calls(Watch *watch) {
   const Analysis *analysis = watch->rewriter->analysis;
   each (function, analysis->functions)
     each_instruction (call, (*function)->value) {
-      LLVMValueRef callee = ir_is_call(call) ? ir_callee(call) : NULL;
-      const Model *model = callee ? model_of(analysis->models, callee) : NULL;
+      LLVMValueRef callee = ir_is_call(call) ? ir_callee(call) : nullptr;
+      const Model *model = callee ? model_of(analysis->models, callee) : nullptr;
       if (model && model->allocator.role != ROLE_NONE && model->allocator.role != ROLE_FREE &&
           LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
           !ir_mark(call, FALLBACK_MARK) && !ir_mark(call, WATCHED_MARK))
@@ -167,7 +167,7 @@ static void add_unjudged_calls(Watch *watch) {
 
 Watch *start_watch(Rewriter *rewriter, const Options *options, Watching wanted) {
   if (!wanted.checks && !wanted.profiles)
-    return NULL;
+    return nullptr;
   Watch *watch =
       pool_new(rewriter->pool, Watch, .rewriter = rewriter, .wanted = wanted,
                .source = {.pool = rewriter->pool, .module = rewriter->module, .options = options});
@@ -186,11 +186,11 @@ Watch *start_watch(Rewriter *rewriter, const Options *options, Watching wanted) 
 static LLVMValueRef build_row_finder(const Watch *watch, const WatchedSite *site) {
   const Rewriter *rewriter = watch->rewriter;
   LLVMValueRef finder = LLVMAddFunction(rewriter->module, "unheap.find_row",
-                                        LLVMFunctionType(rewriter->size, NULL, 0, false));
+                                        LLVMFunctionType(rewriter->size, nullptr, 0, false));
   LLVMSetLinkage(finder, LLVMInternalLinkage);
   ir_add_attribute(finder, FUNCTION_INDEX, "nounwind");
   LLVMBasicBlockRef entry = add_basic_block(rewriter, finder, "entry");
-  LLVMValueRef choice = NULL;
+  LLVMValueRef choice = nullptr;
   each (row, site->rows) {
     LLVMValueRef users_call = watch->rows.at[*row].users_call;
     LLVMBasicBlockRef answer = add_basic_block(rewriter, finder, "answer");
@@ -266,7 +266,7 @@ static void watch_call(Watch *watch, WatchedSite *site, LLVMValueRef call) {
         LLVMConstNull(rewriter->pointer), "");
   Allocation allocation = {.block = block,
                            .size = size_of(rewriter, site->allocator, call, block),
-                           .row = site->row_finder ? build_call(rewriter, site->row_finder, NULL)
+                           .row = site->row_finder ? build_call(rewriter, site->row_finder, nullptr)
                                                    : size_constant(rewriter, site->rows.at[0]),
                            .is_on_stack = LLVMConstNull(rewriter->flag)};
   LLVMValueRef buffer = LLVMGetOperand(call, site->parameter_count);
@@ -285,13 +285,13 @@ static void watch_call(Watch *watch, WatchedSite *site, LLVMValueRef call) {
 static LLVMAttributeRef site_mark(LLVMValueRef instruction) {
   return ir_is_call(instruction) ? LLVMGetCallSiteStringAttribute(instruction, FIRST_ARGUMENT,
                                                                   SITE_MARK, sizeof SITE_MARK - 1)
-                                 : NULL;
+                                 : nullptr;
 }
 
 static void watch_marked_call(Watch *watch, LLVMValueRef call) {
   unsigned length;
   const char *number = LLVMGetStringAttributeValue(site_mark(call), &length);
-  WatchedSite *site = &watch->sites.at[strtoul(number, NULL, 10)];
+  WatchedSite *site = &watch->sites.at[strtoul(number, nullptr, 10)];
   LLVMRemoveCallSiteStringAttribute(call, FIRST_ARGUMENT, SITE_MARK, sizeof SITE_MARK - 1);
   watch_call(watch, site, call);
   while (site->shares_call) {
@@ -308,7 +308,7 @@ static void keep_own_copy(const Rewriter *rewriter, LLVMValueRef function) {
   ir_set_name(function, pool_printf(rewriter->pool, "%s.unheap.counted", ir_name(function)));
   LLVMSetLinkage(function, LLVMInternalLinkage);
   LLVMSetVisibility(function, LLVMDefaultVisibility);
-  LLVMSetComdat(function, NULL);
+  LLVMSetComdat(function, nullptr);
 }
 
 static void keep_own_copies(const Watch *watch) {
@@ -321,7 +321,7 @@ static void keep_own_copies(const Watch *watch) {
 }
 
 void finish_watch(Watch *watch, const Plan *plan, const Frames *frames) {
-  Values calls = {0};
+  Values calls = {};
   each_function (function, watch->rewriter->module)
     each_instruction (instruction, function)
       if (site_mark(instruction))

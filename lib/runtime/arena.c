@@ -104,7 +104,7 @@ __attribute__((noinline)) static bool find_gap(Arena *arena, size_t length) {
 static void *refuse(Arena *arena) {
   if (!arena->has_spilled)
     arena->has_spilled = true;
-  return NULL;
+  return nullptr;
 }
 
 SLOW_PATH static void *search(Arena *arena, size_t size) {
@@ -159,12 +159,12 @@ static bool bump(Arena *arena, uint32_t start, size_t size) {
 
 void *__unheap_take_quickly(Arena *arena, size_t size) {
   uint32_t start = arena->top;
-  return bump(arena, start, size) ? (char *)arena + (size_t)start * CELL : NULL;
+  return bump(arena, start, size) ? (char *)arena + (size_t)start * CELL : nullptr;
 }
 
 void *__unheap_take_slowly(Arena *arena, size_t size) {
   bool is_full = is_short(size) && !arena->credit && arena->has_spilled;
-  return is_full ? NULL : search(arena, size);
+  return is_full ? nullptr : search(arena, size);
 }
 
 void *__unheap_take(Arena *arena, size_t size) {
@@ -177,7 +177,7 @@ SLOW_PATH void *__unheap_take_aligned(Arena *arena, size_t size, size_t alignmen
     return refuse(arena);
   char *block = search(arena, size + (alignment > CELL ? alignment - CELL : 0));
   if (!block)
-    return NULL;
+    return nullptr;
   size_t start = offset_of(arena, block) / CELL;
   size_t padding = (-(uintptr_t)block & (alignment - 1)) / CELL;
   if (padding) {

@@ -17,7 +17,7 @@ __attribute__((weak, visibility("default"))) Entry __unheap_names_v1[ENTRIES];
 __attribute__((weak, visibility("default"))) _Atomic bool __unheap_is_listening_v1;
 
 // This file is compiled without the target's headers.
-_Noreturn void _exit(int status);
+[[noreturn]] void _exit(int status);
 int dprintf(int descriptor, const char *format, ...);
 unsigned long strtoul(const char *text, char **end, int base);
 __attribute__((weak)) void __asan_set_error_report_callback(void (*callback)(const char *report));
@@ -29,7 +29,7 @@ __attribute__((weak)) void __sanitizer_print_stack_trace(void);
 
 static const char *name_at(uintptr_t address) {
   Entry *entry = &__unheap_names_v1[address / CELL % ENTRIES];
-  return entry->cell == address / CELL ? entry->name : NULL;
+  return entry->cell == address / CELL ? entry->name : nullptr;
 }
 
 static void blame(const char *name, const char *fault) {
@@ -39,7 +39,7 @@ static void blame(const char *name, const char *fault) {
 static void on_report(const char *report) {
   // The sanitizer's interface has no address for a bad free, but each report begins with it.
   const char *address = __builtin_strstr(report, " 0x");
-  const char *name = address ? name_at(strtoul(address, NULL, 16)) : NULL;
+  const char *name = address ? name_at(strtoul(address, nullptr, 16)) : nullptr;
   if (name && __builtin_strstr(report, "AddressSanitizer: stack-use-after-return"))
     blame(name, "was used after its owner had returned");
   else if (name && __builtin_strstr(report, "AddressSanitizer: attempting"))

@@ -1,18 +1,17 @@
 #include "runtime/embedded.h"
 
 #include <llvm-c/Core.h>
-#include <stdbool.h>
 #include <string.h>
 
 // The bitcode reader loads whole words.
-static const _Alignas(8) unsigned char x86_64_runtime[] = {
-#include "runtime-x86_64.bc.inc"
+alignas(8) static const unsigned char x86_64_runtime[] = {
+#embed "runtime-x86_64.bc"
 };
-static const _Alignas(8) unsigned char aarch64_runtime[] = {
-#include "runtime-aarch64.bc.inc"
+alignas(8) static const unsigned char aarch64_runtime[] = {
+#embed "runtime-aarch64.bc"
 };
-static const _Alignas(8) unsigned char host_strings[] = {
-#include "strings.bc.inc"
+alignas(8) static const unsigned char host_strings[] = {
+#embed "strings.bc"
 };
 
 // Whether two triples, or a triple and a bare name, begin with the same architecture.
@@ -34,12 +33,12 @@ Bitcode embedded_runtime(LLVMModuleRef module) {
   const char *triple = LLVMGetTarget(module);
   const char *environment = linux_environment(triple);
   if (strcmp(environment, "gnu") != 0 && strcmp(environment, "musl") != 0)
-    return (Bitcode){0};
+    return (Bitcode){};
   if (same_architecture(triple, "x86_64"))
     return (Bitcode){x86_64_runtime, sizeof x86_64_runtime};
   if (same_architecture(triple, "aarch64"))
     return (Bitcode){aarch64_runtime, sizeof aarch64_runtime};
-  return (Bitcode){0};
+  return (Bitcode){};
 }
 
 Bitcode embedded_strings(LLVMModuleRef module) {
@@ -47,6 +46,6 @@ Bitcode embedded_strings(LLVMModuleRef module) {
   const char *environment = linux_environment(triple);
   if (!*environment || strcmp(environment, linux_environment(UNHEAP_HOST_TRIPLE)) != 0 ||
       !same_architecture(triple, UNHEAP_HOST_TRIPLE))
-    return (Bitcode){0};
+    return (Bitcode){};
   return (Bitcode){host_strings, sizeof host_strings};
 }

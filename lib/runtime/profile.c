@@ -24,9 +24,9 @@ static ProfileHeader *map_file(int file, size_t bytes, const char *description,
                                size_t description_bytes) {
   // With the NUL after the description, so that even a file with no counters gets its length.
   if (pwrite(file, description, description_bytes + 1, (long)bytes) != (long)description_bytes + 1)
-    return NULL;
-  void *mapping = mmap(NULL, bytes, PROT_READ_WRITE, MAP_SHARED, file, 0);
-  return mapping == (void *)-1 ? NULL : mapping;
+    return nullptr;
+  void *mapping = mmap(nullptr, bytes, PROT_READ_WRITE, MAP_SHARED, file, 0);
+  return mapping == (void *)-1 ? nullptr : mapping;
 }
 
 void __unheap_share_counters(Counters **counters, size_t count, const char *description,
@@ -39,7 +39,8 @@ void __unheap_share_counters(Counters **counters, size_t count, const char *desc
   __builtin_snprintf(path, sizeof path, "%s/XXXXXX", folder);
   int file = mkstemp(path);
   size_t bytes = sizeof(ProfileHeader) + count * sizeof(Counters);
-  ProfileHeader *header = file < 0 ? NULL : map_file(file, bytes, description, description_bytes);
+  ProfileHeader *header =
+      file < 0 ? nullptr : map_file(file, bytes, description, description_bytes);
   if (header) {
     *header = (ProfileHeader){PROFILE_VERSION, count};
     *counters = (Counters *)(header + 1);
@@ -61,10 +62,10 @@ typedef struct {
   size_t most_used; // frees are not seen, so the arena may hold less
 } Gauge;
 
-_Static_assert(sizeof(Gauge) == GAUGE_BYTES, "a gauge ends where its arena starts");
+static_assert(sizeof(Gauge) == GAUGE_BYTES, "a gauge ends where its arena starts");
 
 void __unheap_start_gauge(Arena *arena, size_t bytes, Counters *counters, size_t row) {
-  ((Gauge *)arena)[-1] = (Gauge){counters ? &counters[row] : NULL, bytes};
+  ((Gauge *)arena)[-1] = (Gauge){counters ? &counters[row] : nullptr, bytes};
   if (counters && bytes)
     add(&counters[row].frames, 1);
 }

@@ -4,7 +4,6 @@
 #ifndef UNHEAP_RUNTIME_RUNTIME_H
 #define UNHEAP_RUNTIME_RUNTIME_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum {

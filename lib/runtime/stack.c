@@ -22,7 +22,7 @@ typedef struct {
   bool looked_up;
 } Thread;
 
-__attribute__((weak, visibility("default"))) _Thread_local volatile Thread
+__attribute__((weak, visibility("default"))) thread_local volatile Thread
     this_thread __asm__(UNHEAP_THREAD_STATE);
 
 extern const char fiber_mark __asm__(UNHEAP_FIBER_MARK) __attribute__((weak));
@@ -66,7 +66,7 @@ static Stack main_stack(void) {
   ResourceLimit limit;
   uintptr_t high = getauxval(AT_RANDOM);
   if (!high || getrlimit(RLIMIT_STACK, &limit) != 0)
-    return (Stack){0};
+    return (Stack){};
   size_t size = limit.current < LARGEST_MAIN_STACK ? limit.current : LARGEST_MAIN_STACK;
   // The arguments and the environment lie above `high`, and may take a quarter of the limit.
   return (Stack){high - (size - size / 4), high, size};
@@ -76,12 +76,12 @@ static Stack thread_stack(void) {
   ThreadAttributes attributes;
   if (!pthread_self || !pthread_getattr_np || !pthread_attr_getstack || !pthread_attr_destroy ||
       pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return (Stack){0};
+    return (Stack){};
   void *low;
   size_t size;
   int error = pthread_attr_getstack(&attributes, &low, &size);
   pthread_attr_destroy(&attributes);
-  return error ? (Stack){0} : (Stack){(uintptr_t)low, (uintptr_t)low + size, size};
+  return error ? (Stack){} : (Stack){(uintptr_t)low, (uintptr_t)low + size, size};
 }
 
 static bool has_room(size_t bytes) {
@@ -116,7 +116,7 @@ __attribute__((noinline, cold, minsize, preserve_most)) static bool look_up_stac
 
 bool __unheap_may_enter(size_t bytes) {
   // Tested on every entry: a library that is loaded later sees a mark that the look-up did not.
-  if (__builtin_expect(&fiber_mark != NULL, 0))
+  if (__builtin_expect(&fiber_mark != nullptr, 0))
     return false;
   if (__builtin_expect(has_room(bytes), 1))
     return true;
@@ -138,7 +138,7 @@ void __unheap_leave(const void *buffer) {
     thread->outermost = 0;
 }
 
-static _Thread_local Arena *volatile handed_over;
+static thread_local Arena *volatile handed_over;
 
 void __unheap_hand_over(Arena *arena) { handed_over = arena; }
 

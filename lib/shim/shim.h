@@ -3,7 +3,6 @@
 #define UNHEAP_SHIM_SHIM_H
 
 #include <llvm-c/Types.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -16,8 +16,8 @@ BlockFlow flow_at(const Flow *flow, LLVMBasicBlockRef block) {
 // Whether this ends a call such as `exit(0)` or `serve_for_ever()`, and not a throw or an abort.
 static bool follows_exit(LLVMValueRef terminator) {
   LLVMValueRef call =
-      LLVMIsAUnreachableInst(terminator) ? LLVMGetPreviousInstruction(terminator) : NULL;
-  LLVMValueRef callee = call && ir_is_call(call) ? ir_callee(call) : NULL;
+      LLVMIsAUnreachableInst(terminator) ? LLVMGetPreviousInstruction(terminator) : nullptr;
+  LLVMValueRef callee = call && ir_is_call(call) ? ir_callee(call) : nullptr;
   if (!callee || ir_call_has(call, "cold") || starts_with(ir_name(callee), "__"))
     return false;
   return strcmp(ir_name(callee), "abort") != 0 && !strstr(ir_name(callee), "__throw_");
@@ -53,7 +53,7 @@ static bool find_cold_blocks(Pool *pool, Flow *flow, Components components,
 }
 
 Flow flow_of(Pool *pool, LLVMValueRef function, const Map *failing) {
-  Flow flow = {0};
+  Flow flow = {};
   uint32_t count = 0;
   each_block (block, function)
     map_at(pool, &flow.indices, key_of(block), 0)->number = count++;
@@ -64,7 +64,7 @@ Flow flow_of(Pool *pool, LLVMValueRef function, const Map *failing) {
   uint32_t index = 0;
   each_block (block, function) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-    has_return |= LLVMIsAReturnInst(terminator) != NULL;
+    has_return |= LLVMIsAReturnInst(terminator) != nullptr;
     if (map_get(failing, key_of(block), 0).number)
       endings[index] = FAILS;
     else if (LLVMIsAReturnInst(terminator) || follows_exit(terminator))

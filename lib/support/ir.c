@@ -7,7 +7,7 @@
 #include <string.h>
 
 static LLVMValueRef first_from(LLVMBasicBlockRef block) {
-  return block ? LLVMGetFirstInstruction(block) : NULL;
+  return block ? LLVMGetFirstInstruction(block) : nullptr;
 }
 
 LLVMValueRef ir_first_instruction(LLVMValueRef function) {
@@ -102,7 +102,7 @@ LLVMValueRef ir_callee(LLVMValueRef call) {
 }
 
 bool ir_calls(LLVMValueRef value, const char *name) {
-  LLVMValueRef callee = ir_is_call(value) ? ir_callee(value) : NULL;
+  LLVMValueRef callee = ir_is_call(value) ? ir_callee(value) : nullptr;
   if (!callee || !starts_with(ir_name(callee), name))
     return false;
   return LLVMGetIntrinsicID(callee) || !ir_name(callee)[strlen(name)];
@@ -111,14 +111,14 @@ bool ir_calls(LLVMValueRef value, const char *name) {
 const char *ir_constant_string(LLVMValueRef pointer, size_t *length) {
   if (!LLVMIsAGlobalVariable(pointer) || !LLVMIsGlobalConstant(pointer) ||
       !shim_has_definitive_initializer(pointer))
-    return NULL;
+    return nullptr;
   LLVMValueRef text = LLVMGetInitializer(pointer);
   if (!LLVMIsAConstantDataSequential(text) || !LLVMIsConstantString(text))
-    return NULL;
+    return nullptr;
   const char *bytes = LLVMGetAsString(text, length);
   const char *end = memchr(bytes, 0, *length);
   if (!end)
-    return NULL;
+    return nullptr;
   *length = (size_t)(end - bytes);
   return bytes;
 }
@@ -140,7 +140,7 @@ static void add(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef 
 LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
   unsigned kind = attribute_kind(name);
   if (!kind)
-    return NULL;
+    return nullptr;
   return LLVMIsAFunction(holder) ? LLVMGetEnumAttributeAtIndex(holder, index, kind)
                                  : LLVMGetCallSiteEnumAttribute(holder, index, kind);
 }
@@ -157,7 +157,7 @@ void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const ch
 }
 
 bool ir_has(LLVMValueRef holder, const char *function_attribute) {
-  return ir_attribute(holder, FUNCTION_INDEX, function_attribute) != NULL;
+  return ir_attribute(holder, FUNCTION_INDEX, function_attribute) != nullptr;
 }
 
 bool ir_call_has(LLVMValueRef call, const char *function_attribute) {
@@ -172,7 +172,7 @@ const char *ir_mark(LLVMValueRef holder, const char *name) {
           ? LLVMGetStringAttributeAtIndex(holder, FUNCTION_INDEX, name, length)
           : LLVMGetCallSiteStringAttribute(holder, FUNCTION_INDEX, name, length);
   if (!mark)
-    return NULL;
+    return nullptr;
   const char *value = LLVMGetStringAttributeValue(mark, &length);
   return length ? value : "";
 }

@@ -44,18 +44,18 @@ static MapValue *find_or_add(Pool *pool, Map *map, uint64_t key, uint64_t subkey
     grow(pool, map);
   struct MapEntry *entry = probe(map, key, subkey, bytes);
   if (!entry->bytes) {
-    *entry = (struct MapEntry){key, subkey, {0}, bytes ? pool_copy(pool, bytes, subkey) : ""};
+    *entry = (struct MapEntry){key, subkey, {}, bytes ? pool_copy(pool, bytes, subkey) : ""};
     map->count++;
   }
   return &entry->value;
 }
 
 MapValue *map_at(Pool *pool, Map *map, uint64_t key, uint64_t subkey) {
-  return find_or_add(pool, map, key, subkey, NULL);
+  return find_or_add(pool, map, key, subkey, nullptr);
 }
 
 MapValue map_get(const Map *map, uint64_t key, uint64_t subkey) {
-  return map->count ? probe(map, key, subkey, NULL)->value : (MapValue){0};
+  return map->count ? probe(map, key, subkey, nullptr)->value : (MapValue){};
 }
 
 MapValue *map_at_bytes(Pool *pool, Map *map, const void *bytes, size_t count) {
@@ -63,5 +63,5 @@ MapValue *map_at_bytes(Pool *pool, Map *map, const void *bytes, size_t count) {
 }
 
 MapValue map_get_bytes(const Map *map, const void *bytes, size_t count) {
-  return map->count ? probe(map, shim_hash(bytes, count), count, bytes)->value : (MapValue){0};
+  return map->count ? probe(map, shim_hash(bytes, count), count, bytes)->value : (MapValue){};
 }

@@ -50,7 +50,7 @@ void *pool_grow(Pool *pool, const void *items, uint32_t *capacity, size_t item_b
 char *pool_printf(Pool *pool, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  size_t bytes = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
   va_end(arguments);
   char *text = take(pool, bytes);
   va_start(arguments, format);
@@ -64,5 +64,5 @@ void pool_release(Pool *pool) {
     previous = chunk->previous;
     free(chunk);
   }
-  *pool = (Pool){0};
+  *pool = (Pool){};
 }

@@ -2,7 +2,6 @@
 #ifndef UNHEAP_SUPPORT_POOL_H
 #define UNHEAP_SUPPORT_POOL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,7 +15,7 @@ typedef struct {
 // Returns zeroed memory, never NULL.
 void *pool_alloc(Pool *pool, size_t bytes);
 void *pool_copy(Pool *pool, const void *source, size_t bytes);
-char *pool_printf(Pool *pool, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]] char *pool_printf(Pool *pool, const char *format, ...);
 void pool_release(Pool *pool);
 
 #define pool_array(pool, Type, count) ((Type *)pool_alloc(pool, sizeof(Type) * (count)))
@@ -33,10 +32,10 @@ void *pool_grow(Pool *pool, const void *items, uint32_t *capacity, size_t item_b
 
 #define push(pool, vec, ...)                                                                       \
   do {                                                                                             \
-    __typeof__(*(vec).at) pushed_ = __VA_ARGS__;                                                   \
+    typeof(*(vec).at) pushed_ = __VA_ARGS__;                                                       \
     if ((vec).count == (vec).capacity)                                                             \
-      (vec).at = (__typeof__((vec).at))pool_grow(pool, (const void *)(vec).at, &(vec).capacity,    \
-                                                 sizeof(__typeof__(pushed_)));                     \
+      (vec).at = (typeof((vec).at))pool_grow(pool, (const void *)(vec).at, &(vec).capacity,        \
+                                             sizeof(typeof(pushed_)));                             \
     (vec).at[(vec).count++] = pushed_;                                                             \
   } while (0)
 
@@ -50,7 +49,7 @@ void *pool_grow(Pool *pool, const void *items, uint32_t *capacity, size_t item_b
 // Visits the items that the Vec holds when the loop starts. Pushing meanwhile is safe, because a
 // pool keeps the old storage, but then writes through `item` are lost.
 #define each(item, vec)                                                                            \
-  for (__typeof__(*(vec).at) *item = (vec).at, *item##_end_ = item ? item + (vec).count : item;    \
+  for (typeof(*(vec).at) *item = (vec).at, *item##_end_ = item ? item + (vec).count : item;        \
        item != item##_end_; item++)
 
 #define countof(array) (sizeof(array) / sizeof *(array))

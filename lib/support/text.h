@@ -1,7 +1,6 @@
 #ifndef UNHEAP_SUPPORT_TEXT_H
 #define UNHEAP_SUPPORT_TEXT_H
 
-#include <stdbool.h>
 #include <string.h>
 
 static inline bool starts_with(const char *text, const char *start) {

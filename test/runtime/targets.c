@@ -1,4 +1,5 @@
-// RUN: %clang -I %lib -I %build/lib -isystem %llvm_include %s %lib/runtime/embedded.c \
+// RUN: %clang -std=c23 -I %lib --embed-dir=%build/lib -isystem %llvm_include \
+// RUN:   %s %lib/runtime/embedded.c \
 // RUN:   -DUNHEAP_HOST_TRIPLE='"x86_64-pc-linux-gnu"' -o %t && %t
 #include "Inputs/expect.h"
 #include "runtime/embedded.h"

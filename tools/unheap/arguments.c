@@ -20,7 +20,7 @@ static bool takes_value(const char *word) {
 
 // Splits as clang does: at white space, except inside quotes or after a backslash.
 static Words split_words(Pool *pool, char *text) {
-  Words words = {0};
+  Words words = {};
   if (starts_with(text, "\xef\xbb\xbf"))
     text += 3;
   while (*(text += strspn(text, " \t\r\n"))) {
@@ -41,7 +41,7 @@ static Words split_words(Pool *pool, char *text) {
 }
 
 static Words expand_response_files(Pool *pool, Words words) {
-  Words expanded = {0}, pending = {0};
+  Words expanded = {}, pending = {};
   for (int files = 0; words.count || pending.count;) {
     while (words.count)
       push(pool, pending, pop(words));
@@ -113,12 +113,13 @@ static void separate(Pool *pool, Arguments *arguments, char **words) {
 }
 
 Arguments read_arguments(Pool *pool, char **words) {
-  Arguments arguments = {0};
+  Arguments arguments = {};
   separate(pool, &arguments, words);
   Words all = expand_response_files(pool, arguments.clang);
   for (uint32_t i = 0; i < all.count; i++) {
     const char *word = all.at[i];
-    note_word(pool, &arguments, word, takes_value(word) && i + 1 < all.count ? all.at[++i] : NULL);
+    note_word(pool, &arguments, word,
+              takes_value(word) && i + 1 < all.count ? all.at[++i] : nullptr);
   }
   return arguments;
 }

@@ -14,7 +14,7 @@ int report_command(Pool *pool, char **arguments);
 int profile_command(Pool *pool, char **arguments);
 
 // Prints "unheap: MESSAGE" and exits.
-_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2), noreturn]] void fail(const char *format, ...);
 
 typedef struct {
   char *bytes; // followed by a NUL

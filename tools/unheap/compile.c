@@ -35,7 +35,7 @@ static void add_words(Pool *pool, Words *words, const char *const *more, size_t 
 
 // A build folder and an installed copy have the same layout: bin/, lib/ and include/.
 static void find_own_files(Compiler *compiler) {
-  char *self = realpath("/proc/self/exe", NULL);
+  char *self = realpath("/proc/self/exe", nullptr);
   if (!self)
     fail("cannot find my own folder through /proc/self/exe: %s", strerror(errno));
   const char *prefix = dirname(dirname(self));
@@ -62,7 +62,7 @@ static bool links_with_plugin(const Arguments *arguments) {
 static char *const *command_line(const Compiler *compiler, Words extra) {
   Pool *pool = compiler->pool;
   const Arguments *arguments = &compiler->arguments;
-  Words words = {0};
+  Words words = {};
   add(pool, &words, compiler->clang);
   if (compiler->is_cxx)
     add(pool, &words, "--driver-mode=g++");
@@ -85,11 +85,11 @@ static char *const *command_line(const Compiler *compiler, Words extra) {
   add_words(pool, &words, arguments->clang.at, arguments->clang.count);
   add_words(pool, &words, extra.at, extra.count);
   add_words(pool, &words, arguments->inputs.at, arguments->inputs.count);
-  push(pool, words, NULL);
+  push(pool, words, nullptr);
   return (char *const *)words.at;
 }
 
-static _Noreturn void fail_to_run(const Compiler *compiler, int error) {
+[[noreturn]] static void fail_to_run(const Compiler *compiler, int error) {
   fail("cannot run %s: %s; install it, or name another in UNHEAP_CLANG", compiler->clang,
        strerror(error));
 }
@@ -105,8 +105,8 @@ static pid_t start_clang(const Compiler *compiler, Words extra, const char *opti
     lseek(STDIN_FILENO, 0, SEEK_SET);
   setenv("UNHEAP_OPTIONS", options, true);
   pid_t child;
-  int error =
-      posix_spawnp(&child, compiler->clang, &actions, NULL, command_line(compiler, extra), environ);
+  int error = posix_spawnp(&child, compiler->clang, &actions, nullptr,
+                           command_line(compiler, extra), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error)
     fail_to_run(compiler, error);
@@ -144,12 +144,12 @@ static bool gather_records(const Compiler *compiler, Records *records) {
   int ends[2];
   if (pipe(ends) != 0)
     fail("cannot make a pipe: %s", strerror(errno));
-  Words extra = {0};
+  Words extra = {};
   add(pool, &extra, "-Qunused-arguments", "-w", "-g", "-gcolumn-info", "-fdebug-compilation-dir=.",
       "-Xclang", "-opt-record-file", "-Xclang", pool_printf(pool, "/dev/fd/%d", ends[1]), "-Xclang",
       "-opt-record-passes", "-Xclang", "unheap", "-Xclang", "-opt-record-format", "-Xclang",
       "yaml");
-  const char *folder = links_with_plugin(&compiler->arguments) ? make_folder(pool) : NULL;
+  const char *folder = links_with_plugin(&compiler->arguments) ? make_folder(pool) : nullptr;
   if (folder)
     add(pool, &extra, "-Wl,--thinlto-cache-dir=,--opt-remarks-passes,unheap",
         "-Wl,--opt-remarks-format,yaml,--opt-remarks-filename", "-Xlinker",
@@ -171,16 +171,16 @@ static bool gather_records(const Compiler *compiler, Records *records) {
 static int compile_and_explain(const Compiler *compiler) {
   if (compiler->arguments.reads_stdin)
     make_stdin_rewindable(compiler->pool);
-  Records records = {0};
+  Records records = {};
   bool gathered = gather_records(compiler, &records);
-  int status = exit_status(start_clang(compiler, (Words){0}, compiler->options, false));
+  int status = exit_status(start_clang(compiler, (Words){}, compiler->options, false));
   if (status != 0)
     return status;
   if (!gathered)
     fail("no verdicts for -m: this command fails once -g is added");
   settle_records(&records);
   // Unbuffered, each line would be several writes, and mix with those of parallel jobs.
-  setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+  setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
   each (record, records)
     print_record(stderr, record);
   return 0;
@@ -205,6 +205,6 @@ int compile_command(Pool *pool, bool is_cxx, char **arguments) {
   if (compiler.arguments.detail && runs_pass && !compiler.arguments.makes_no_code)
     return compile_and_explain(&compiler);
   setenv("UNHEAP_OPTIONS", compiler.options, true);
-  execvp(compiler.clang, command_line(&compiler, (Words){0}));
+  execvp(compiler.clang, command_line(&compiler, (Words){}));
   fail_to_run(&compiler, errno);
 }

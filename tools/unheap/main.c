@@ -53,7 +53,7 @@ static int run(Pool *pool, const char *command, char **arguments) {
 int main(int count, char **arguments) {
   if (count < 2)
     fail("no command given; try unheap --help");
-  Pool pool = {0};
+  Pool pool = {};
   int status = run(&pool, arguments[1], arguments + 2);
   pool_release(&pool);
   if (fflush(stdout) != 0 || ferror(stdout))

@@ -43,8 +43,8 @@ static bool read_entry(Pool *pool, Profile *profile, Counters counters, const ch
   Entry entry = {.file = as_go_prints(pool, fields[FIELD_FILE]),
                  .function = fields[FIELD_FUNCTION],
                  .detail = fields[FIELD_DETAIL],
-                 .line = (unsigned)strtoul(fields[FIELD_LINE], NULL, 10),
-                 .column = (unsigned)strtoul(fields[FIELD_COLUMN], NULL, 10),
+                 .line = (unsigned)strtoul(fields[FIELD_LINE], nullptr, 10),
+                 .column = (unsigned)strtoul(fields[FIELD_COLUMN], nullptr, 10),
                  .counters = counters};
   bool is_arena = strcmp(fields[FIELD_KIND], KIND_ARENA) == 0;
   if (is_arena && counters.frames)
@@ -55,7 +55,7 @@ static bool read_entry(Pool *pool, Profile *profile, Counters counters, const ch
 }
 
 static bool read_module(Pool *pool, Profile *profile, Text text) {
-  ProfileHeader header = {0};
+  ProfileHeader header = {};
   if (text.count >= sizeof header)
     memcpy(&header, text.bytes, sizeof header);
   // The program was stopped while it made this file, and has counted nothing in it.
@@ -152,7 +152,7 @@ static void rank(Entries *entries, void (*add)(Counters *, const Counters *),
 // Printing
 
 static Words verdicts_of(Pool *pool, const Entry *site) {
-  Words verdicts = {0};
+  Words verdicts = {};
   for (char *rest = pool_printf(pool, "%s", site->detail); rest;)
     push(pool, verdicts, strsep(&rest, "\n"));
   return verdicts;
@@ -220,7 +220,8 @@ static void print_json(Pool *pool, const Profile *profile) {
   each (arena, profile->arenas) {
     print_json_place(arena, arena == profile->arenas.at);
     printf(", \"size\": %llu, \"frames\": %" PRIu64 ", \"high_water\": %" PRIu64,
-           strtoull(arena->detail, NULL, 10), arena->counters.frames, arena->counters.high_water);
+           strtoull(arena->detail, nullptr, 10), arena->counters.frames,
+           arena->counters.high_water);
     print_json_tally(", \"spills\": ", arena->counters.spills);
     putchar('}');
   }
@@ -237,14 +238,14 @@ static void outlast(int signal) { (void)signal; }
 static int run_program(char **program, const char *folder) {
   // Ctrl-C ends the program, and then its profile is still wanted.
   struct sigaction action = {.sa_handler = outlast, .sa_flags = SA_RESTART};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGQUIT, &action, NULL);
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGQUIT, &action, nullptr);
   // The program may change its folder before it loads a library.
-  char *absolute = realpath(folder, NULL);
+  char *absolute = realpath(folder, nullptr);
   setenv(PROFILE_VARIABLE, absolute ? absolute : folder, true);
   free(absolute);
   pid_t child;
-  int error = posix_spawnp(&child, *program, NULL, NULL, program, environ);
+  int error = posix_spawnp(&child, *program, nullptr, nullptr, program, environ);
   if (!error)
     return exit_status(child);
   remove_folder(folder);
@@ -258,7 +259,7 @@ typedef struct {
 } Request;
 
 static Request read_request(char **words) {
-  Request request = {0};
+  Request request = {};
   for (; *words && **words == '-' && strcmp(*words, "--") != 0; words++)
     if (strcmp(*words, "--json") == 0)
       request.as_json = true;
@@ -281,7 +282,7 @@ int profile_command(Pool *pool, char **arguments) {
     fail("cannot write %s: %s", request.output, strerror(errno));
   const char *folder = make_folder(pool);
   int status = run_program(request.program, folder);
-  Profile profile = {0};
+  Profile profile = {};
   bool is_sound = read_folder(pool, &profile, folder);
   remove_folder(folder);
   if (!is_sound)

@@ -24,7 +24,7 @@ static char *unescape_double_quoted(char *text, const char *from, const char *en
   while (from < end) {
     char c = *from++;
     if (c == '\\' && *from == 'x' && end - from > 2) {
-      c = (char)strtoul((char[]){from[1], from[2], 0}, NULL, 16);
+      c = (char)strtoul((char[]){from[1], from[2], 0}, nullptr, 16);
       from += 3;
     } else if (c == '\\' && from < end) {
       c = *from == 'n' ? '\n' : *from == 't' ? '\t' : *from == 'r' ? '\r' : *from;
@@ -93,7 +93,7 @@ static Record record_of(const Reader *reader, LLVMRemarkEntryRef entry) {
                    .function = text_of(reader, LLVMRemarkEntryGetFunctionName(entry)),
                    .remedy = ""};
   record.subject = record.position;
-  Words parts = {0};
+  Words parts = {};
   size_t length = 0;
   each_argument(argument, entry) {
     LLVMRemarkStringRef key = LLVMRemarkArgGetKey(argument);
@@ -149,8 +149,8 @@ static bool is_record_file(const FTSENT *entry) {
 }
 
 size_t read_records(Pool *pool, Records *records, const char *path) {
-  FTS *walk =
-      fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+  FTS *walk = fts_open((char *[]){(char *)path, nullptr},
+                       FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, nullptr);
   if (!walk)
     fail("cannot read '%s': %s", path, strerror(errno));
   size_t files = 0;
@@ -163,7 +163,7 @@ size_t read_records(Pool *pool, Records *records, const char *path) {
     if (file < 0)
       fail("cannot read %s: %s", entry->fts_path, strerror(errno));
     // Most of a file is other passes' remarks, so its text is not kept.
-    Pool scratch = {0};
+    Pool scratch = {};
     parse_records(pool, records, read_all(&scratch, file, entry->fts_path), entry->fts_path);
     pool_release(&scratch);
     files++;

@@ -19,7 +19,7 @@ static int by_count_and_name(const void *left, const void *right) {
 }
 
 static Totals totals_of(Pool *pool, const Records *verdicts, RecordKind kind) {
-  Totals totals = {0};
+  Totals totals = {};
   each (verdict, *verdicts) {
     if (verdict->kind != kind)
       continue;
@@ -85,7 +85,7 @@ static void print_json(Pool *pool, const Records *verdicts) {
 
 int report_command(Pool *pool, char **arguments) {
   bool as_json = false;
-  Words paths = {0};
+  Words paths = {};
   for (; *arguments; arguments++)
     if (strcmp(*arguments, "--json") == 0)
       as_json = true;
@@ -96,7 +96,7 @@ int report_command(Pool *pool, char **arguments) {
   if (!paths.count)
     fail("report needs a record, or a folder with records; try unheap --help");
 
-  Records records = {0};
+  Records records = {};
   each (path, paths)
     if (!read_records(pool, &records, *path))
       fail("no optimization records in %s: build with -fsave-optimization-record", *path);

@@ -1,5 +1,5 @@
 # A user's project: the same program without unheap, with it, and with it under LTO.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer C)
 
 if(UNHEAP_URL)
