@@ -66,8 +66,10 @@ static bool run(Analysis *analysis, const Options *options) {
   if (options->report_only)
     plan = (Plan){};
   bool rewrites = plan.owners.count || watching.profiles;
-  if (rewrites)
+  if (rewrites) {
+    forget_borrowed_types(module, borrowed);
     rewrite(analysis, &plan, options, watching);
+  }
   return_bodies(module, borrowed);
   return rewrites || borrowed.count;
 }

@@ -23,15 +23,22 @@ Borrowed borrow_bodies(Pool *pool, LLVMModuleRef module) {
     return borrowed;
   Values linked = link_bodies(pool, module, strings.start, strings.bytes);
   each (function, linked)
-    if (LLVMGetLinkage(*function) == LLVMAvailableExternallyLinkage)
-      push(pool, borrowed, pool_printf(pool, "%s", ir_name(*function)));
+    push(pool, borrowed, pool_printf(pool, "%s", ir_name(*function)));
   return borrowed;
+}
+
+void forget_borrowed_types(LLVMModuleRef module, Borrowed borrowed) {
+  unsigned kinds[] = {ir_metadata_kind(module, "tbaa"), ir_metadata_kind(module, "tbaa.struct")};
+  each (name, borrowed)
+    each_instruction (access, LLVMGetNamedFunction(module, *name))
+      for (size_t i = 0; i < countof(kinds); i++)
+        LLVMSetMetadata(access, kinds[i], nullptr);
 }
 
 void return_bodies(LLVMModuleRef module, Borrowed borrowed) {
   each (name, borrowed) {
     LLVMValueRef function = LLVMGetNamedFunction(module, *name);
-    if (!function)
+    if (!function || LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage)
       continue;
     shim_delete_body(function);
     LLVMSetLinkage(function, LLVMExternalLinkage);
