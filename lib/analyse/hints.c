@@ -1,6 +1,7 @@
 #include "analyse/hints.h"
 
 #include "analyse/casts.h"
+#include "analyse/layout.h"
 #include "models/annotations.h"
 #include "pass.h"
 #include "support/ir.h"
@@ -138,20 +139,22 @@ static bool is_only_padded(const Notes *notes, const Member *member) {
          LLVMGetArrayLength2(next) < (size & -size);
 }
 
-// Whether `pointer` is `&s->member[i]`, as the front end spells that. A last member does not count:
-// it may be longer than it says, and hold other structs. Nor does an empty one, which marks a
-// place.
-static bool is_in_array_member(const Notes *notes, LLVMValueRef pointer, Member *member) {
+// Whether `pointer` is `&s->member[i]`, as the front end spells that.
+static bool is_in_array_member(LLVMValueRef pointer, Member *member) {
   if (!steps_into(pointer, LLVMArrayTypeKind) ||
       !steps_into(LLVMGetOperand(pointer, 0), LLVMStructTypeKind))
     return false;
   LLVMValueRef field = LLVMGetOperand(pointer, 0);
   *member = (Member){LLVMGetGEPSourceElementType(field),
                      (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(field, 2))};
+  return LLVMStructGetTypeAtIndex(member->type, member->index) ==
+         LLVMGetGEPSourceElementType(pointer);
+}
+
+// A last member may be longer than it says, and hold other structs. An empty one marks a place.
+static bool is_bounded(const Notes *notes, const Member *member) {
   return member->index + 1 < LLVMCountStructElementTypes(member->type) &&
-         LLVMStructGetTypeAtIndex(member->type, member->index) ==
-             LLVMGetGEPSourceElementType(pointer) &&
-         LLVMGetArrayLength2(LLVMGetGEPSourceElementType(pointer)) &&
+         LLVMGetArrayLength2(LLVMStructGetTypeAtIndex(member->type, member->index)) &&
          !is_only_padded(notes, member);
 }
 
@@ -189,14 +192,15 @@ static bool is_reached_as_other_type(const Notes *notes, LLVMValueRef field) {
 static void note_element(const Notes *notes, LLVMValueRef access) {
   LLVMValueRef pointer = ir_accessed_pointer(access);
   Member member, outer;
-  if (!is_in_array_member(notes, pointer, &member) || !description_of(notes, member.type) ||
-      is_reached_as_other_type(notes, pointer))
+  bool is_number = tagged_access(shim_attachment(access, notes->tbaa_kind)) == ACCESS_NUMBER;
+  if (!is_in_array_member(pointer, &member) || !(is_number || is_bounded(notes, &member)) ||
+      !description_of(notes, member.type) || is_reached_as_other_type(notes, pointer))
     return;
   LLVMMetadataRef place[1 + MOST_OUTER] = {
       number_metadata(notes, LLVMOffsetOfElement(notes->layout, member.type, member.index))};
   size_t count = 1;
   for (pointer = struct_around(pointer);
-       count < countof(place) && is_in_array_member(notes, pointer, &outer) &&
+       count < countof(place) && is_in_array_member(pointer, &outer) && is_bounded(notes, &outer) &&
        description_of(notes, outer.type);
        pointer = struct_around(pointer))
     place[count++] = description_of(notes, outer.type);
@@ -208,7 +212,8 @@ static void note_element(const Notes *notes, LLVMValueRef access) {
 // A constant length speaks for itself, and may well mean "this member and the next ones".
 static void note_length(const Notes *notes, LLVMValueRef call, LLVMValueRef pointer) {
   Member member;
-  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(notes, pointer, &member))
+  if (LLVMIsAConstant(LLVMGetOperand(call, 2)) || !is_in_array_member(pointer, &member) ||
+      !is_bounded(notes, &member))
     return;
   LLVMTypeRef array = LLVMStructGetTypeAtIndex(member.type, member.index);
   LLVMMetadataRef size = number_metadata(notes, LLVMABISizeOfType(notes->layout, array));

@@ -7,9 +7,9 @@
 // kind of our own would be dropped whenever two equal differences become one.
 #define STRIDE_HINT "unheap.stride"
 
-// On a load or a store of an element of an array that is not its struct's last member: the struct's
-// TBAA type, and a list of the member's offset and the types that have such structs in an array, as
-// in `outer->items[i].name[k]`. TBAA itself says nothing of that.
+// On a load or a store of an element of an array member, unless that is last and not of numbers:
+// the struct's TBAA type, and a list of the member's offset and the types that have such structs in
+// an array, as in `outer->items[i].name[k]`. TBAA itself says nothing of that.
 #define MEMBER_HINT "unheap.member"
 
 // On a memcpy, memmove or memset from the start of an array that is not its struct's last member:

@@ -41,24 +41,19 @@ static bool region_of(const Graph *graph, Target target, Position move, const Op
     *region = (Region){target.node, {position.at, position.window}, position.moved};
   // No correct program reaches outside an object. A summary's access may stand for several, though,
   // of which only some apply here, so it counts if any of it is inside.
-  Range whole = region->span.at;
-  bool is_inside =
-      is_input(node) ||
-      range_clip(&region->span.at, region->span.size < FAR ? 1 - region->span.size : NO_LOW,
-                 node->size - (node->size < FAR));
-  // A subscript of unknown sign stays one: see may_have_two_types.
-  if (op->access == ACCESS_NUMBER && whole.low == NO_LOW)
-    region->span.at = whole;
-  return is_inside;
+  return is_input(node) ||
+         range_clip(&region->span.at, region->span.size < FAR ? 1 - region->span.size : NO_LOW,
+                    node->size - (node->size < FAR));
 }
 
 // Whether a pointer and a number that overlap may be the same bytes, because a copy between them
 // was erased. Variables are what the optimizer merges, also for a copy whose length it had to work
 // out.
-static bool may_have_two_types(const Graph *graph, const Node *node, Range a, Range b) {
+static bool may_have_two_types(const Graph *graph, const Node *node, Span a, Span b) {
   if (graph->context->retypes_memory)
-    return a.stride != 1 && b.stride != 1 && a.low != NO_LOW && b.low != NO_LOW;
-  return node->kind == NODE_LOCAL && LLVMIsAAllocaInst(node->value) && !a.stride && !b.stride;
+    return !is_lost(a) && !is_lost(b);
+  return node->kind == NODE_LOCAL && LLVMIsAAllocaInst(node->value) && range_is_exact(a.at) &&
+         range_is_exact(b.at);
 }
 
 static bool can_see(Graph *graph, const Op *load, Region region, const Cell *cell) {
@@ -68,7 +63,7 @@ static bool can_see(Graph *graph, const Op *load, Region region, const Cell *cel
   if (load->access == ACCESS_NUMBER || cell->access == ACCESS_NUMBER) {
     if (load->access != ACCESS_POINTER && cell->access != ACCESS_POINTER)
       return true;
-    if (!may_have_two_types(graph, node_at(graph, region.node), span.at, cell->span.at))
+    if (!may_have_two_types(graph, node_at(graph, region.node), span, cell->span))
       return false;
   }
   return tags_may_meet(graph->context, load->tag, cell->tag, is_lost(span) || is_lost(cell->span));

@@ -21,7 +21,7 @@ char *pointer;
 NOINLINE Text make_text(int value) { return {new_block(value), 1, SIZE}; }
 NOINLINE void post(const Words &words) { kept = words.word[0]; }
 NOINLINE void post_copy(Words words) { kept = words.word[0]; }
-NOINLINE void post_any(const Words &words) { kept = words.word[hidden(0)]; }
+NOINLINE void post_any(const Words &words) { kept = words.word[(long)hidden(0)]; }
 NOINLINE void send(const Text &text) { post_copy(std::bit_cast<Words>(text)); }
 
 CASE result_in_place() { post(std::bit_cast<Words>(make_text(1))); }
