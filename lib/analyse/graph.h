@@ -225,9 +225,9 @@ static inline Ref ref_moved(Ref ref, Position move) {
 static inline Ref ref_plus(Ref ref, Range offset) { return ref_moved(ref, position_at(offset)); }
 
 // Whether two accesses are of one kind. At a known offset they are even if they name different
-// fields; what stands for both then names none.
-static inline bool tags_agree(LLVMMetadataRef a, LLVMMetadataRef b, Span wider) {
-  return a == b || !is_lost(wider);
+// fields; what stands for both then names none. Only its tag keeps a number's subscript in bounds.
+static inline bool tags_agree(Access access, LLVMMetadataRef a, LLVMMetadataRef b, Span wider) {
+  return a == b || (access == ACCESS_NUMBER ? range_is_exact(wider.at) : !is_lost(wider));
 }
 
 static inline bool merge_tag(LLVMMetadataRef *known, LLVMMetadataRef tag) {

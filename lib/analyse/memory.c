@@ -97,7 +97,7 @@ static bool same_span(Span a, Span b) { return memcmp(&a, &b, sizeof a) == 0; }
 static Cell *find_cell(const Node *node, const Cell *like) {
   each (cell, node->cells)
     if (cell->access == like->access && same_span(cell->span, like->span) &&
-        tags_agree(cell->tag, like->tag, cell->span))
+        tags_agree(cell->access, cell->tag, like->tag, cell->span))
       return cell;
   return nullptr;
 }
@@ -216,7 +216,7 @@ bool absorb_probe(Probe *known, const Probe *probe) {
   if (known->access != probe->access)
     return false;
   Span wider = span_covers(known->span, probe->span) ? known->span : probe->span;
-  if (!span_covers(wider, known->span) || !tags_agree(known->tag, probe->tag, wider))
+  if (!span_covers(wider, known->span) || !tags_agree(known->access, known->tag, probe->tag, wider))
     return false;
   known->span = wider;
   merge_tag(&known->tag, probe->tag);

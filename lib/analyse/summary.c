@@ -80,7 +80,7 @@ static void gather_cell(Draft *draft, NodeId class, Cell cell) {
         absorb(&known->span, cell.span))
       return;
     if (memcmp(&known->span, &cell.span, sizeof cell.span) == 0 &&
-        tags_agree(known->tag, cell.tag, cell.span)) {
+        tags_agree(known->access, known->tag, cell.tag, cell.span)) {
       merge_tag(&known->tag, cell.tag);
       merge_set(draft, &known->values, &values, (Position){});
       return;
