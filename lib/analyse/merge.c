@@ -16,6 +16,13 @@ static uint32_t first_with(const Outlook *outlook, Map *firsts, uint64_t key, ui
   return (uint32_t)first->number - 1;
 }
 
+typedef enum { IN_NODE = 1, IN_RESULT, IN_ARGUMENT } HolderKind;
+
+// Different for each holder, and never zero, which is what a node with no holder has.
+static uint64_t hash_holder(HolderKind kind, uint32_t number) {
+  return hash_mix((uint64_t)kind << 32, number);
+}
+
 static void add_holder(uint64_t *holders, const Set *set, NodeId except, uint64_t holder) {
   each (target, set->targets)
     if (target->node != except)
@@ -30,15 +37,15 @@ static uint64_t *hash_holders(const Outlook *outlook, const NodeId *classes) {
     each (cell, node_at(graph, id)->cells)
       if (outlook->is_kept[id] && cell->access != ACCESS_TIE)
         add_holder(holders, &cell->values, id,
-                   hash_mix(hash_mix(1, classes[id]), (uint64_t)cell->span.at.phase));
+                   hash_mix(hash_holder(IN_NODE, classes[id]), (uint64_t)cell->span.at.phase));
   for (int lane = 0; lane < LANES; lane++)
     add_holder(holders, set_of(graph, outlook->signature->results[lane].var), NO_NODE,
-               hash_mix(2, (uint64_t)lane));
-  uint64_t argument = 0;
+               hash_holder(IN_RESULT, (uint32_t)lane));
+  uint32_t argument = 0;
   each (dispatch, outlook->deferred)
     for (uint32_t i = 0; i < (*dispatch)->signature.count; i++)
       add_holder(holders, set_of(graph, (*dispatch)->signature.arguments[i].var), NO_NODE,
-                 hash_mix(3, argument++));
+                 hash_holder(IN_ARGUMENT, argument++));
   return holders;
 }
 

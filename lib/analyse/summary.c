@@ -7,7 +7,7 @@
 
 // Every call of the function pays for the size of its summary. Past MERGE_SITES little is left to
 // prove anything with, so that level may take more.
-enum { LARGEST_SUMMARY = 400, LARGEST_BY_SITES = 1000, FACTS_PER_CALL = 2 };
+enum { LARGEST_SUMMARY = 500, LARGEST_BY_SITES = 1000, FACTS_PER_CALL = 2 };
 
 // A summary under construction, at one level of merging.
 typedef struct {
