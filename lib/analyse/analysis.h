@@ -71,6 +71,7 @@ struct Function {
   uint32_t size;            // in instructions
   uint32_t cycle;           // shared by functions that may call each other directly; else 0
   const Reason *left_alone; // why it may hold no buffer
+  uint64_t shape;           // shim_shape_of, if its address is taken
   bool can_copy, can_take_arena;
   Vec(Function *) callees; // of its direct calls, and of the indirect ones that it resolves
   bool has_callers;        // outside its cycle

@@ -202,7 +202,7 @@ static bool copies_between_types(LLVMModuleRef module) {
 }
 
 static void set_flag(LLVMModuleRef module, const char *name, bool value) {
-  if (LLVMGetModuleFlag(module, name, strlen(name)))
+  if (ir_module_flag(module, name))
     return;
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef number = LLVMInt32TypeInContext(context);
@@ -216,7 +216,7 @@ static void set_flag(LLVMModuleRef module, const char *name, bool value) {
 
 static bool has_flag(LLVMModuleRef module, const char *name) {
   int64_t value;
-  return shim_metadata_number(LLVMGetModuleFlag(module, name, strlen(name)), &value) && value;
+  return shim_metadata_number(ir_module_flag(module, name), &value) && value;
 }
 
 void note_casts(Pool *pool, LLVMModuleRef module) {

@@ -142,16 +142,30 @@ static void bind_new_targets(Graph *graph, Dispatch *dispatch) {
   }
 }
 
+// `--icf=all` gives functions with the same code one address, so either's clone may run for both.
+static bool may_be_folded(const Graph *graph, NodeId a, NodeId b) {
+  const Analysis *analysis = graph->context->analysis;
+  const Function *first = function_of(analysis, node_at(graph, a)->value),
+                 *second = function_of(analysis, node_at(graph, b)->value);
+  return first && second && first->shape == second->shape;
+}
+
+static bool may_be_among(const Graph *graph, NodeId function, const Set *targets) {
+  each (target, targets->targets)
+    if (target->node == function || may_be_folded(graph, target->node, function))
+      return true;
+  return false;
+}
+
 // Returns whether any target had not seen the object yet.
 static bool pass_receiver(Graph *graph, const Dispatch *dispatch, Target object) {
   bool changed = false;
-  const Set *targets = follow_route(graph, dispatch->route, object);
-  if (!targets)
-    targets = set_of(graph, dispatch->callee.var);
+  const Set *own = follow_route(graph, dispatch->route, object),
+            *targets = set_of(graph, dispatch->callee.var);
   graph->work += 1 + targets->targets.count;
   each (target, targets->targets) {
     VarId parameter = receiver_of(graph, dispatch, target->node);
-    if (parameter)
+    if (parameter && (!own || may_be_among(graph, target->node, own)))
       changed |= set_merge(graph, set_of(graph, parameter), parameter,
                            &(Set){.targets = {&object, 1, 1}}, (Position){});
   }

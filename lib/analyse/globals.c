@@ -6,6 +6,8 @@
 #include "analyse/layout.h"
 #include "shim/shim.h"
 
+#include <string.h>
+
 enum { LARGEST_TABLE = 200, SMALLEST_ADDRESS = 4096 };
 
 typedef struct {
@@ -124,7 +126,18 @@ static const Table *table_of(Context *context, LLVMValueRef global) {
   return table;
 }
 
+// Under -fno-semantic-interposition, a library's code takes the local address of a function that it
+// exports. Its data gets the address that the whole program uses.
+static bool has_two_addresses(LLVMValueRef function) {
+  LLVMModuleRef module = LLVMGetGlobalParent(function);
+  return !ir_is_local(function) && shim_is_dso_local(function) &&
+         LLVMGetVisibility(function) == LLVMDefaultVisibility &&
+         ir_module_flag(module, "PIC Level") && !ir_module_flag(module, "PIE Level");
+}
+
 static Ref global_ref(Graph *graph, LLVMValueRef global) {
+  if (LLVMIsAFunction(global) && has_two_addresses(global))
+    return ref_to(UNKNOWN_VAR);
   const Table *table = LLVMIsAFunction(global) ? nullptr : table_of(graph->context, global);
   NodeKind kind = !table ? NODE_FUNCTION : table->is_known ? NODE_TABLE : NODE_GLOBAL;
   // Tables with no entries, such as all string literals, are alike.
@@ -166,8 +179,12 @@ bool may_differ_between_copies(Graph *graph, LLVMValueRef function, const Node *
     return false;
   if (ir_is_local(function) || LLVMGetLinkage(function) == LLVMExternalLinkage)
     return false;
-  return ir_is_local(node->value) ||
-         (LLVMGetVisibility(node->value) == LLVMHiddenVisibility && !shim_is_dso_local(function));
+  bool is_inline = node->kind == NODE_FUNCTION && ir_is_discardable(node->value);
+  // Compilers name what they make for a lambda in their own ways.
+  if (ir_is_local(node->value) || (is_inline && strstr(ir_name(node->value), "Ul")))
+    return true;
+  return !shim_is_dso_local(function) &&
+         (is_inline || LLVMGetVisibility(node->value) == LLVMHiddenVisibility);
 }
 
 void fill_table(Graph *graph, NodeId id) {

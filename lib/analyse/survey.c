@@ -123,6 +123,8 @@ static void survey_body(const Analysis *analysis, Function *function, References
       survey_call(analysis, function, instruction);
   }
   function->can_take_arena &= function->can_copy;
+  if (shim_is_address_taken(function->value))
+    function->shape = shim_shape_of(function->value);
 }
 
 // The functions in an order where each follows those whose address it can get at, as far as cycles

@@ -2,14 +2,20 @@
 
 // In instructions: what a detour runs twice, and what the function keeps of its body.
 enum { LONGEST_PRELUDE = 16, LONGEST_SHORTCUT = 64 };
+enum { LARGEST_RESULT = 16 }; // bytes
 
 // Freestanding code may have no thread-local storage, and SafeStack moves buffers to another stack.
 bool can_check_stack(const Function *function) {
   return !ir_mark(function->value, "no-builtins") && !ir_has(function->value, "safestack");
 }
 
-// The check ends in a musttail call, which cannot pass on memory that lies in its own frame.
+// The check ends in a musttail call, which cannot pass on memory that lies in its own frame. A
+// result that does not fit in registers may need some.
 bool can_have_twins(const Function *function) {
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function->value));
+  if (LLVMTypeIsSized(result) &&
+      shim_fixed_size(LLVMGetGlobalParent(function->value), result, true) > LARGEST_RESULT)
+    return false;
   for (unsigned i = 0; i < LLVMCountParams(function->value); i++)
     if (ir_attribute(function->value, i + 1, "byval"))
       return false;
@@ -107,8 +113,7 @@ LLVMBasicBlockRef detour_point(const Analysis *analysis, const Function *functio
       has_shortcut(analysis, function->value, point))
     return point;
   // At link time, a caller's `flatten` would beat `noinline`. It does not reach a second level.
-  static const char lto[] = "EnableSplitLTOUnit";
   bool may_be_inlined =
-      !ir_is_local(function->value) && LLVMGetModuleFlag(analysis->module, lto, sizeof lto - 1);
+      !ir_is_local(function->value) && ir_module_flag(analysis->module, "EnableSplitLTOUnit");
   return may_be_inlined ? LLVMGetEntryBasicBlock(function->value) : nullptr;
 }

@@ -79,6 +79,8 @@ static LLVMValueRef send(Rewriter *rewriter, Body *body, const Redirect *redirec
   LLVMInstructionSetDebugLoc(call, LLVMGetCurrentDebugLocation2(rewriter->builder));
   arena = build_arena(rewriter, arena);
   if (!is_direct) {
+    // The linker may fold a function whose address does not matter with one that has the same code.
+    LLVMSetUnnamedAddress(redirect->callee->value, LLVMNoUnnamedAddr);
     recognise_copies(rewriter, call, redirect->callee);
     call = shim_promote_call(call, redirect->callee->value);
   }

@@ -54,10 +54,11 @@ static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRe
   LLVMGetParams(function, arguments);
   LLVMValueRef call = build_call(rewriter, target, arguments);
   LLVMSetTailCallKind(call, must_jump ? LLVMTailCallKindMustTail : LLVMTailCallKindNone);
+  LLVMValueRef like = must_jump ? function : target;
   for (unsigned index = LLVMAttributeReturnIndex; index <= count; index++) {
-    unsigned attribute_count = LLVMGetAttributeCountAtIndex(function, index);
+    unsigned attribute_count = LLVMGetAttributeCountAtIndex(like, index);
     LLVMAttributeRef *attributes = pool_array(rewriter->pool, LLVMAttributeRef, attribute_count);
-    LLVMGetAttributesAtIndex(function, index, attributes);
+    LLVMGetAttributesAtIndex(like, index, attributes);
     for (unsigned i = 0; i < attribute_count; i++)
       LLVMAddCallSiteAttribute(call, index, attributes[i]);
   }
@@ -125,6 +126,9 @@ void add_check(Rewriter *rewriter, const Owner *owner, const Frames *frames, LLV
 void add_detour(const Rewriter *rewriter, const Owner *owner, const Frames *frames) {
   bool has_locals = owner->detour != LLVMGetEntryBasicBlock(owner->function->value) &&
                     LLVMIsAAllocaInst(ir_first_instruction(owner->function->value));
+  // The function already has its copy of each such argument.
+  for (unsigned i = 1; i <= LLVMCountParams(frames->head); i++)
+    ir_remove_attribute(frames->head, i, "byval");
   cut_block(rewriter, owner->detour);
   jump_to(rewriter, owner->function->value, frames->head,
           is_dispatched(owner) || owner->function->inspects_caller || has_locals);

@@ -23,8 +23,7 @@ bool note_profiling(LLVMModuleRef module) {
       LLVMMetadataAsValue(LLVMGetModuleContext(module),
                           LLVMMDNodeInContext2(LLVMGetModuleContext(module), nullptr, 0)));
   // Clang sets this flag, to 0 or 1, in each module that it compiles for either kind of LTO.
-  static const char lto_flag[] = "EnableSplitLTOUnit";
-  return !LLVMGetModuleFlag(module, lto_flag, sizeof lto_flag - 1);
+  return !ir_module_flag(module, "EnableSplitLTOUnit");
 }
 
 static void describe(Watch *watch, Description *description, const char *kind, Location location,

@@ -37,10 +37,7 @@ typedef struct {
 } ThreadAttributes;
 
 int *__errno_location(void);
-unsigned long getauxval(unsigned long type);
-int getpid(void);
-int getrlimit(int resource, ResourceLimit *limit);
-long syscall(long number, ...);
+unsigned long __getauxval(unsigned long type);
 __attribute__((weak)) uintptr_t pthread_self(void);
 __attribute__((weak)) int pthread_getattr_np(uintptr_t thread, ThreadAttributes *attributes);
 __attribute__((weak)) int pthread_attr_getstack(const ThreadAttributes *attributes, void **low,
@@ -50,11 +47,24 @@ __attribute__((weak)) int pthread_attr_destroy(ThreadAttributes *attributes);
 // __builtin_frame_address would give the caller a frame.
 #if defined(__x86_64__)
 #define READ_STACK_POINTER "mov %%rsp, %0"
-enum { SYS_GETTID = 186 };
+enum { SYS_GETPID = 39, SYS_GETRLIMIT = 97, SYS_GETTID = 186 };
 #elif defined(__aarch64__)
 #define READ_STACK_POINTER "mov %0, sp"
-enum { SYS_GETTID = 178 };
+enum { SYS_GETRLIMIT = 163, SYS_GETPID = 172, SYS_GETTID = 178 };
 #endif
+
+// Not through the C library: a program may have its own `syscall` or `getpid`.
+static long system_call(long number, long first, void *second) {
+#if defined(__x86_64__)
+  __asm__ volatile("syscall" : "+a"(number) : "D"(first), "S"(second) : "rcx", "r11", "memory");
+  return number;
+#elif defined(__aarch64__)
+  register long x0 __asm__("x0") = first, x8 __asm__("x8") = number;
+  register void *x1 __asm__("x1") = second;
+  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x1), "r"(x8) : "memory");
+  return x0;
+#endif
+}
 
 typedef struct {
   uintptr_t low, high; // certainly part of the stack
@@ -63,9 +73,9 @@ typedef struct {
 
 // pthread_getattr_np would allocate and read /proc.
 static Stack main_stack(void) {
-  ResourceLimit limit;
-  uintptr_t high = getauxval(AT_RANDOM);
-  if (!high || getrlimit(RLIMIT_STACK, &limit) != 0)
+  ResourceLimit limit = {};
+  uintptr_t high = __getauxval(AT_RANDOM);
+  if (!high || system_call(SYS_GETRLIMIT, RLIMIT_STACK, &limit) != 0)
     return (Stack){};
   size_t size = limit.current < LARGEST_MAIN_STACK ? limit.current : LARGEST_MAIN_STACK;
   // The arguments and the environment lie above `high`, and may take a quarter of the limit.
@@ -100,7 +110,8 @@ __attribute__((noinline, cold, minsize, preserve_most)) static bool look_up_stac
   // First, so that a signal handler or a malloc hook that comes back here is refused.
   thread->looked_up = true;
   int saved_errno = *__errno_location();
-  Stack stack = syscall(SYS_GETTID) == getpid() ? main_stack() : thread_stack();
+  bool is_main = system_call(SYS_GETTID, 0, nullptr) == system_call(SYS_GETPID, 0, nullptr);
+  Stack stack = is_main ? main_stack() : thread_stack();
   *__errno_location() = saved_errno;
 
   size_t share = stack.size / STACK_SHARE;

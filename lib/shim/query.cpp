@@ -10,6 +10,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/StructuralHash.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Support/xxhash.h>
 
@@ -134,6 +135,10 @@ bool shim_tags_may_alias(LLVMMetadataRef tbaa_tag, LLVMMetadataRef other) {
   TypeBasedAAResult types;
 #endif
   return types.alias(first, second, query, nullptr) != AliasResult::NoAlias;
+}
+
+uint64_t shim_shape_of(LLVMValueRef function) {
+  return StructuralHash(*unwrap<Function>(function));
 }
 
 bool shim_has_side_effects(LLVMValueRef instruction) {

@@ -63,6 +63,8 @@ LLVMBasicBlockRef shim_progressing_loop(Host *host, LLVMBasicBlockRef block);
 bool shim_is_worth_inlining(Host *host, LLVMValueRef call);
 // Whether the value is known to point to memory.
 bool shim_is_object(LLVMModuleRef module, LLVMValueRef value);
+// A hash of a function's blocks and opcodes.
+uint64_t shim_shape_of(LLVMValueRef function);
 bool shim_has_side_effects(LLVMValueRef instruction);
 
 // Edits

@@ -183,6 +183,10 @@ void ir_set_mark(LLVMValueRef holder, const char *name, const char *value) {
                                 (unsigned)strlen(value)));
 }
 
+LLVMMetadataRef ir_module_flag(LLVMModuleRef module, const char *name) {
+  return LLVMGetModuleFlag(module, name, strlen(name));
+}
+
 unsigned ir_metadata_kind(LLVMModuleRef module, const char *name) {
   return LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), name, (unsigned)strlen(name));
 }

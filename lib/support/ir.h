@@ -68,6 +68,7 @@ void ir_set_mark(LLVMValueRef holder, const char *name, const char *value);
 
 // The declaration of an intrinsic that is overloaded on one type.
 LLVMValueRef ir_intrinsic(LLVMModuleRef module, const char *name, LLVMTypeRef type);
+LLVMMetadataRef ir_module_flag(LLVMModuleRef module, const char *name);
 unsigned ir_metadata_kind(LLVMModuleRef module, const char *name);
 
 #define FUNCTION_INDEX ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
