@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PARTS = ["lib", "include", "test", "docs"]
+PARTS = ["lib", "include", "tools", "test", "docs"]
 STAGES = [["analyse", "rewrite"], ["programs", "hazards"], ["robustness"]]  # the cheapest first
 TIMEOUT_SECONDS = 300
 
@@ -70,7 +70,8 @@ class Copy:
         for part in PARTS:
             shutil.rmtree(self.source / part, ignore_errors=True)
             shutil.copytree(ROOT / part, self.source / part)
-        shutil.copy2(ROOT / "CMakeLists.txt", self.source)
+        for name in ("CMakeLists.txt", "LICENSE"):
+            shutil.copy2(ROOT / name, self.source)
         # A kept build may hold a mutant's object that is newer than its source.
         for path in (self.source / "lib").rglob("*.c"):
             path.touch()
