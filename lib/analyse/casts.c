@@ -202,8 +202,6 @@ static bool copies_between_types(LLVMModuleRef module) {
 }
 
 static void set_flag(LLVMModuleRef module, const char *name, bool value) {
-  if (ir_module_flag(module, name))
-    return;
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef number = LLVMInt32TypeInContext(context);
   LLVMMetadataRef flag[] = {LLVMValueAsMetadata(LLVMConstInt(number, TAKE_LEAST, false)),
@@ -220,6 +218,8 @@ static bool has_flag(LLVMModuleRef module, const char *name) {
 }
 
 void note_casts(Pool *pool, LLVMModuleRef module) {
+  if (ir_module_flag(module, NO_SUBTRACTION))
+    return;
   set_flag(module, NO_SUBTRACTION, !subtracts_casts(pool, module) && !subtracts_puns(pool, module));
   set_flag(module, NO_RETYPING, !copies_between_types(module));
 }

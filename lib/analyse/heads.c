@@ -99,8 +99,7 @@ static void note_first_link(Context *context, const Head *kind, LLVMValueRef acc
   LLVMMetadataRef type = accessed_struct(context, access, &field);
   for (unsigned i = 1; type && shim_metadata_number(shim_node_operand(kind->links, i + 1), &field);
        i += 2) {
-    const char *name = shim_metadata_text(shim_node_operand(type, 0));
-    if (type != shim_node_operand(kind->links, i) || !name || !starts_with(name, "p1 "))
+    if (type != shim_node_operand(kind->links, i) || !starts_with(tbaa_name(type), "p1 "))
       continue;
     LLVMValueRef base = constant_base(context, ir_accessed_pointer(access), &offset);
     const Head *head = map_get(&context->heads, key_of(base), (uint64_t)(offset - field)).pointer;

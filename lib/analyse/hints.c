@@ -167,11 +167,6 @@ static LLVMValueRef struct_around(LLVMValueRef element) {
   return LLVMGetOperand(LLVMGetOperand(element, 0), 0);
 }
 
-static const char *tbaa_name(LLVMMetadataRef type) {
-  const char *name = type ? shim_metadata_text(shim_node_operand(type, 0)) : nullptr;
-  return name ? name : "";
-}
-
 // A union's member has no getelementptr. It shows in a pointer that was made for another type.
 static bool is_reached_as_other_type(const Notes *notes, LLVMValueRef field) {
   for (; steps_into(field, LLVMStructTypeKind) || steps_into(field, LLVMArrayTypeKind);

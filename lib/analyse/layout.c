@@ -34,13 +34,17 @@ int32_t size_of(const Context *context, LLVMTypeRef type) {
   return size < FAR ? (int32_t)size : FAR;
 }
 
+const char *tbaa_name(LLVMMetadataRef type) {
+  const char *name = shim_metadata_text(shim_node_operand(type, 0));
+  return name ? name : "";
+}
+
 // A scalar TBAA type is a name and a parent. Only C's and C++'s tree of them is understood.
 Access tagged_access(LLVMMetadataRef tag) {
   LLVMMetadataRef type = tag ? shim_node_operand(tag, 1) : nullptr;
   for (int depth = 0; type && depth < DEEPEST_TBAA_TYPE; depth++) {
-    LLVMMetadataRef first = shim_node_operand(type, 0);
-    const char *name = first ? shim_metadata_text(first) : nullptr;
-    if (!name)
+    const char *name = tbaa_name(type);
+    if (!*name)
       break;
     if (strcmp(name, "any pointer") == 0 || strcmp(name, "vtable pointer") == 0)
       return ACCESS_POINTER;

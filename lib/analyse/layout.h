@@ -7,6 +7,8 @@
 // Whether a value of this type is wide enough to hold a whole address.
 bool can_carry(const Context *context, LLVMTypeRef type);
 int32_t size_of(const Context *context, LLVMTypeRef type);
+// Empty if the type is NULL or has no name.
+const char *tbaa_name(LLVMMetadataRef type);
 // The class that a TBAA tag gives. The tag may be NULL.
 Access tagged_access(LLVMMetadataRef tag);
 // The class of a load or a store of a value of `type`.

@@ -54,11 +54,10 @@ static void jump_to(const Rewriter *rewriter, LLVMValueRef function, LLVMValueRe
   LLVMGetParams(function, arguments);
   LLVMValueRef call = build_call(rewriter, target, arguments);
   LLVMSetTailCallKind(call, must_jump ? LLVMTailCallKindMustTail : LLVMTailCallKindNone);
-  LLVMValueRef like = must_jump ? function : target;
   for (unsigned index = LLVMAttributeReturnIndex; index <= count; index++) {
-    unsigned attribute_count = LLVMGetAttributeCountAtIndex(like, index);
+    unsigned attribute_count = LLVMGetAttributeCountAtIndex(target, index);
     LLVMAttributeRef *attributes = pool_array(rewriter->pool, LLVMAttributeRef, attribute_count);
-    LLVMGetAttributesAtIndex(like, index, attributes);
+    LLVMGetAttributesAtIndex(target, index, attributes);
     for (unsigned i = 0; i < attribute_count; i++)
       LLVMAddCallSiteAttribute(call, index, attributes[i]);
   }
