@@ -209,3 +209,30 @@ define void @lent_to_recursion() { ; want: stack
   call void @descend(ptr %p, i1 false)
   ret void
 }
+
+declare void @takes_copy(ptr byval([2 x ptr]))
+
+define void @only_its_copy_is_passed() { ; want: stack
+  %p = call ptr @calloc(i64 2, i64 8)
+  call void @takes_copy(ptr byval([2 x ptr]) %p)
+  ret void
+}
+
+define void @held_in_a_passed_copy() { ; want: heap
+  %pair = alloca [2 x ptr]
+  %second = getelementptr ptr, ptr %pair, i64 1
+  %p = call ptr @malloc(i64 8)
+  store ptr %p, ptr %second
+  call void @takes_copy(ptr byval([2 x ptr]) %pair)
+  ret void
+}
+
+define dso_local void @ignores_copy(ptr byval([2 x ptr]) %copy) {
+  ret void
+}
+
+define void @copied_by_a_jump(ptr byval([2 x ptr]) %unused) { ; want: MustTail
+  %p = call ptr @calloc(i64 2, i64 8)
+  musttail call void @ignores_copy(ptr byval([2 x ptr]) %p)
+  ret void
+}

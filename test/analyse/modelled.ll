@@ -279,6 +279,12 @@ define void @no_builtin_puts() { ; want: NoBody
   ret void
 }
 
+define void @used_as_aligned() { ; want: Overaligned
+  %p = call ptr @malloc(i64 64)
+  store i64 0, ptr %p, align 32
+  ret void
+}
+
 define void @too_large() { ; want: TooLarge
   call ptr @malloc(i64 1048576)
   ret void

@@ -28,6 +28,21 @@ CASE result_in_place() { post(std::bit_cast<Words>(make_text(1))); }
 CASE argument_in_place() { send(make_text(2)); }
 CASE read_by_subscript() { post_any(std::bit_cast<Words>(make_text(3))); }
 
+// Its subscripts have a member hint, which says nothing of another struct's pointers.
+struct Packet {
+  uintptr_t kind, word[2];
+};
+
+struct Message {
+  uintptr_t kind;
+  char *data, *end;
+};
+
+NOINLINE Message make_message() { return {1, new_block(6), nullptr}; }
+NOINLINE void post_packet(const Packet &packet) { kept = packet.word[packet.kind - 1]; }
+
+CASE read_from_a_last_member() { post_packet(std::bit_cast<Packet>(make_message())); }
+
 NOINLINE void set(void *cell) { *(char **)cell = new_block(4); }
 NOINLINE void post_cell(void *cell) { kept = *(uintptr_t *)cell; }
 
@@ -59,4 +74,6 @@ int main() {
   }
   numbers_to_pointers();
   expect_alive(pointer, 5);
+  read_from_a_last_member();
+  expect_alive((char *)kept, 6);
 }
